@@ -18,6 +18,8 @@ export interface Source extends Administration {
 export interface Administration {
   /** Reads every signature, and runs no procedure. */
   scan(progress: (step: string) => void): Promise<Procedure[]>;
+  /** The procedure's source, if this login may read it. */
+  definitionOf(procedure: Procedure): Promise<string | undefined>;
   /** The checksum of each applied migration, by name. */
   appliedMigrations(): Promise<Map<string, string>>;
   /** Runs a migration and records it, in one transaction. */

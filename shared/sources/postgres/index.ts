@@ -1,6 +1,7 @@
 import type { Login, Source } from '../../registry/source.ts';
 import { databaseSource } from '../database.ts';
 import { call } from './call.ts';
+import { definitionOf } from './definition.ts';
 import { grants } from './grants.ts';
 import { appliedMigrations, applyMigration } from './migrate.ts';
 import { driverOf, serverClients, type Clients } from './pool.ts';
@@ -17,7 +18,7 @@ export function postgresSource(clients: Clients): Source {
       begin: (client) => query(client, 'BEGIN'),
       end: (client, commit) => query(client, commit ? 'COMMIT' : 'ROLLBACK'),
     },
-    administration: { scan, grants, appliedMigrations, applyMigration, ...provisioning },
+    administration: { scan, definitionOf, grants, appliedMigrations, applyMigration, ...provisioning },
   });
 }
 

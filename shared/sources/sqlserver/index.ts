@@ -1,6 +1,7 @@
 import type { Login, Source } from '../../registry/source.ts';
 import { databaseSource } from '../database.ts';
 import { call } from './call.ts';
+import { definitionOf } from './definition.ts';
 import { grants } from './grants.ts';
 import { appliedMigrations, applyMigration } from './migrate.ts';
 import { driverOf } from './pool.ts';
@@ -15,6 +16,6 @@ export function open(url: string, login?: Login): Source {
     engine: 'sqlserver',
     call,
     transactions,
-    administration: { scan, grants, appliedMigrations, applyMigration, ...provisioning },
+    administration: { scan, definitionOf, grants, appliedMigrations, applyMigration, ...provisioning },
   });
 }
