@@ -1,25 +1,20 @@
-import { once } from 'node:events';
-import { unwatchFile, watchFile } from 'node:fs';
-import type { AddressInfo } from 'node:net';
 import { CONFIG_FILE } from '../../shared/project/config-file.ts';
-import { LOCK_FILE } from '../../shared/project/project-files.ts';
-import { messageOf, ProcgateError, SourceError } from '../../shared/registry/errors.ts';
+import { ProcgateError } from '../../shared/registry/errors.ts';
 import type { Source } from '../../shared/registry/source.ts';
 import { needsCaller, type Registry } from '../../shared/registry/tool.ts';
-import { memoryApprovals } from '../../shared/runtime/approvals.ts';
 import { jsonLog } from '../../shared/runtime/log.ts';
 import { MCP_PATH } from '../../shared/runtime/mcp/http.ts';
-import { RateLimiter } from '../../shared/runtime/rate-limit.ts';
 import type { Project } from '../project/project.ts';
-import { loadProviders } from '../project/providers.ts';
-import { listen } from '../server/gateway.ts';
+import { createGateway } from '../server/gateway.ts';
+import { listen, parsePort } from '../server/listener.ts';
+import { keepLive } from '../server/live.ts';
+import { sharingCalls } from '../server/recent-calls.ts';
 import { requireSafeAddress, siteOf, type Listening, type Site } from '../server/site.ts';
 import { parseClaims } from './claims.ts';
+import { interrupted } from './interrupt.ts';
 import { count, print, tell } from './output.ts';
 
 const DEFAULT_PORT = '8787';
-/** Polling follows an editor that saves by renaming, and works on a mounted folder. */
-const POLL_MS = 200;
 
 export interface ServeOptions {
   host?: string;
@@ -32,9 +27,7 @@ export function parseListening({
   port = process.env['PORT'] || DEFAULT_PORT,
   claim,
 }: ServeOptions): Listening {
-  if (!/^\d{1,5}$/.test(port) || Number(port) > 65_535)
-    throw new ProcgateError(`The port must be a number from 0 to 65535, not "${port}".`);
-  return { host, port: Number(port), claims: parseClaims(claim) };
+  return { host, port: parsePort(port), claims: parseClaims(claim) };
 }
 
 function summary({ tools }: Registry): string {
@@ -44,9 +37,8 @@ function summary({ tools }: Registry): string {
   );
 }
 
-function welcome(registry: Registry, { claims }: Listening, { address, family, port }: AddressInfo): string {
+function welcome(registry: Registry, { claims }: Listening, url: string): string {
   const name = registry.name.replace(/[^\w-]+/g, '-');
-  const url = `http://${family === 'IPv6' ? `[${address}]` : address}:${port}${MCP_PATH}`;
   const remarks = [
     registry.tools.length === 0 && 'None is enabled yet: see "procgate list" and "procgate enable".',
     claims
@@ -63,67 +55,55 @@ Connect a client over Streamable HTTP:
 Changes to ${CONFIG_FILE}, the lock and providers apply at once. Ctrl+C stops the server.`;
 }
 
-function interrupted(): Promise<void> {
-  return new Promise((resolve) => {
-    // Heard once, so that a second Ctrl+C ends the process at once.
-    const stop = (): void => {
-      process.off('SIGINT', stop).off('SIGTERM', stop);
-      resolve();
-    };
-    process.on('SIGINT', stop).on('SIGTERM', stop);
-  });
+export interface RunningServer {
+  url: string;
+  welcome: string;
+  reload(): Promise<void>;
+  close(): Promise<void>;
 }
 
-/** Serves until a signal, and lets the calls that are under way finish. */
-export async function serveUntilStopped(
+export async function startServer(
   project: Project,
   source: Source,
   registry: Registry,
   listening: Listening,
-): Promise<void> {
+): Promise<RunningServer> {
   await source.connect();
-  const services = { source, log: jsonLog(process.stderr), approvals: memoryApprovals(), limiter: new RateLimiter() };
-  const watched = new Set<string>();
-  const build = async (from: Registry): Promise<Site> => {
-    const { providers, files } = await loadProviders(project, from, services.log);
-    for (const file of files) watch(file);
-    return siteOf(from, { ...services, providers }, listening);
-  };
-  const reload = async (): Promise<void> => {
-    try {
-      const changed = project.registry();
-      const next = await build(changed);
+  const log = sharingCalls(jsonLog(process.stderr), project, 'http');
+  const site = await keepLive<Site>(project, registry, {
+    source,
+    log,
+    build(from, services, previous) {
+      const next = siteOf(from, services, listening);
       // A file that is half saved, or badly merged, must not open the server to everyone.
-      if (site.authorizer && !next.authorizer)
+      if (previous?.authorizer && !next.authorizer)
         throw new ProcgateError(`${CONFIG_FILE} no longer has "auth". To turn sign-in off, restart the server.`);
-      site = next;
-      tell(`Reloaded: ${summary(changed)}.`);
-    } catch (error) {
-      if (error instanceof SourceError) error.files.forEach(watch);
-      tell(`${messageOf(error)}\nStill serving the tools as they were.`);
-    }
+      return next;
+    },
+    reloaded: (changed) => tell(`Reloaded: ${summary(changed)}.`),
+    refused: (why) => tell(`${why}\nStill serving the tools as they were.`),
+  });
+  const listener = await listen(createGateway(site.current, log), listening);
+  const url = listener.origin + MCP_PATH;
+  return {
+    url,
+    welcome: welcome(registry, listening, url),
+    reload: site.reload,
+    close() {
+      site.stop();
+      return listener.close();
+    },
   };
-  // One at a time, so that a slow reload never replaces a later one.
-  let reloading = Promise.resolve();
-  const watch = (file: string): void => {
-    if (!watched.has(file))
-      watchFile(file, { interval: POLL_MS, persistent: false }, () => void (reloading = reloading.then(reload)));
-    watched.add(file);
-  };
-  let site = await build(registry);
-  const server = await listen(listening, () => site, services.log);
-  for (const name of [CONFIG_FILE, LOCK_FILE]) watch(project.path(name));
-  const stopped = interrupted();
-  print(welcome(registry, listening, server.address() as AddressInfo));
-  await stopped;
-  for (const file of watched) unwatchFile(file);
-  const sweep = setInterval(() => server.closeIdleConnections(), POLL_MS);
-  await once(server.close(), 'close');
-  clearInterval(sweep);
 }
 
 export async function serve(project: Project, options: ServeOptions): Promise<void> {
   const [listening, registry] = [parseListening(options), project.registry()];
   requireSafeAddress(registry, listening);
-  await project.withSource((source) => serveUntilStopped(project, source, registry, listening), tell);
+  await project.withSource(async (source) => {
+    const server = await startServer(project, source, registry, listening);
+    const stopped = interrupted();
+    print(server.welcome);
+    await stopped;
+    await server.close();
+  }, tell);
 }

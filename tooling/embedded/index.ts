@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { Socket } from 'node:net';
 import path from 'node:path';
 import pg from 'pg';
@@ -79,7 +79,5 @@ class EmbeddedClients implements Clients {
 export function openEmbedded(folder: string, progress: (step: string) => void): Source {
   if (!existsSync(path.join(folder, DATA_FOLDER)))
     progress('Creating the embedded database, since PROCGATE_DATABASE_URL is not set. This takes a few seconds, once.');
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(path.join(folder, '.gitignore'), '*\n');
   return postgresSource(new EmbeddedClients(folder));
 }

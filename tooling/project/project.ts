@@ -1,3 +1,4 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { parseEnv } from 'node:util';
 import { CONFIG_FILE, ConfigFile } from '../../shared/project/config-file.ts';
@@ -21,6 +22,17 @@ export class Project extends ProjectFiles {
     super(folder);
     const { PROCGATE_DATABASE_URL: fromFile } = parseEnv(readText(this.path('.env')) ?? '') as NodeJS.Dict<string>;
     this.#url = options.embedded ? undefined : process.env['PROCGATE_DATABASE_URL'] || fromFile || undefined;
+  }
+
+  /** What is kept on this machine alone. */
+  get stateFolder(): string {
+    return this.path('.procgate');
+  }
+
+  ensureStateFolder(): string {
+    mkdirSync(this.stateFolder, { recursive: true });
+    writeFileSync(path.join(this.stateFolder, '.gitignore'), '*\n');
+    return this.stateFolder;
   }
 
   writeConfig(file: ConfigFile): void {
@@ -63,7 +75,7 @@ export class Project extends ProjectFiles {
   /** Opens the database for the length of some work. */
   async withSource<T>(work: (source: Source) => Promise<T>, progress: (step: string) => void): Promise<T> {
     if (this.#url !== undefined) return usingSource(this.#url, undefined, work);
-    const source = (await import('../embedded/index.ts')).openEmbedded(this.path('.procgate'), progress);
+    const source = (await import('../embedded/index.ts')).openEmbedded(this.ensureStateFolder(), progress);
     return work(source).finally(() => source.close());
   }
 }

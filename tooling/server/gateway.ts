@@ -1,11 +1,10 @@
-import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
-import { messageOf, ProcgateError } from '../../shared/registry/errors.ts';
+import { messageOf } from '../../shared/registry/errors.ts';
 import { bearerToken } from '../../shared/runtime/identity/token.ts';
 import type { Log } from '../../shared/runtime/log.ts';
 import { hostnameOf } from '../../shared/runtime/mcp/gate.ts';
 import { MAX_REQUEST_BYTES, refusal, TOO_LARGE, type HttpResponse } from '../../shared/runtime/mcp/http.ts';
-import type { Listening, Site } from './site.ts';
+import type { Site } from './site.ts';
 
 /** Undefined as soon as the body is too large. The rest is still read, so that the client sees the refusal. */
 function readBody(request: IncomingMessage): Promise<Buffer | undefined> {
@@ -44,7 +43,7 @@ async function answer(request: IncomingMessage, site: Site, log: Log): Promise<H
 }
 
 /** Plays API Gateway: each request becomes an event for the Lambda's own handler. */
-export async function listen({ host, port }: Listening, currentSite: () => Site, log: Log): Promise<Server> {
+export function createGateway(currentSite: () => Site, log: Log): Server {
   const respond = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
     const { statusCode, headers, body } = await answer(request, currentSite(), log).catch((error: unknown) => {
       log({ type: 'failure', message: messageOf(error) });
@@ -53,14 +52,5 @@ export async function listen({ host, port }: Listening, currentSite: () => Site,
     const bytes = Buffer.from(body);
     response.writeHead(statusCode, { ...headers, 'content-length': bytes.length }).end(bytes);
   };
-  const server = createServer((request, response) => void respond(request, response));
-  try {
-    await once(server.listen(port, host), 'listening');
-  } catch (error) {
-    const taken = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
-    throw new ProcgateError(
-      `Cannot listen on port ${port} of ${host}: ${taken ? 'it is in use' : messageOf(error)}. Choose another with --port or PORT.`,
-    );
-  }
-  return server;
+  return createServer((request, response) => void respond(request, response));
 }

@@ -1,0 +1,67 @@
+import { unwatchFile, watchFile } from 'node:fs';
+import { CONFIG_FILE } from '../../shared/project/config-file.ts';
+import { LOCK_FILE } from '../../shared/project/project-files.ts';
+import { messageOf, SourceError } from '../../shared/registry/errors.ts';
+import type { Source } from '../../shared/registry/source.ts';
+import type { Registry } from '../../shared/registry/tool.ts';
+import { memoryApprovals } from '../../shared/runtime/approvals.ts';
+import type { Log } from '../../shared/runtime/log.ts';
+import { RateLimiter } from '../../shared/runtime/rate-limit.ts';
+import type { Services } from '../../shared/runtime/services.ts';
+import type { Project } from '../project/project.ts';
+import { loadProviders } from '../project/providers.ts';
+
+/** Polling follows an editor that saves by renaming, and works on a mounted folder. */
+const POLL_MS = 200;
+
+export interface Serving<Built> {
+  source: Source;
+  log: Log;
+  /** If it throws on a reload, what was built before stays. */
+  build(registry: Registry, services: Services, previous?: Built): Built;
+  reloaded(registry: Registry): void;
+  refused(why: string): void;
+}
+
+export interface Live<Built> {
+  current: () => Built;
+  /** Without waiting for the change to be noticed. */
+  reload: () => Promise<void>;
+  stop(): void;
+}
+
+/** Keeps something that is built from the registry in step with the config, the lock and the providers. */
+export async function keepLive<Built>(
+  project: Project,
+  registry: Registry,
+  serving: Serving<Built>,
+): Promise<Live<Built>> {
+  const { source, log } = serving;
+  const services = { source, log, approvals: memoryApprovals(), limiter: new RateLimiter() };
+  const watched = new Set<string>();
+  const build = async (from: Registry, previous?: Built): Promise<Built> => {
+    const { providers, files } = await loadProviders(project, from, log);
+    files.forEach(watch);
+    return serving.build(from, { ...services, providers }, previous);
+  };
+  const rebuild = async (): Promise<void> => {
+    try {
+      const changed = project.registry();
+      built = await build(changed, built);
+      serving.reloaded(changed);
+    } catch (error) {
+      if (error instanceof SourceError) error.files.forEach(watch);
+      serving.refused(messageOf(error));
+    }
+  };
+  // One at a time, so that a slow reload never replaces a later one.
+  let reloading = Promise.resolve();
+  const reload = (): Promise<void> => (reloading = reloading.then(rebuild));
+  const watch = (file: string): void => {
+    if (!watched.has(file)) watchFile(file, { interval: POLL_MS, persistent: false }, () => void reload());
+    watched.add(file);
+  };
+  let built = await build(registry);
+  for (const name of [CONFIG_FILE, LOCK_FILE]) watch(project.path(name));
+  return { current: () => built, reload, stop: () => watched.forEach((file) => unwatchFile(file)) };
+}
