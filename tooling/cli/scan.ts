@@ -6,6 +6,7 @@ import { findDrift, findHiddenRenames } from '../../shared/registry/drift/index.
 import { ProcgateError } from '../../shared/registry/errors.ts';
 import { routinesOf } from '../../shared/registry/lock.ts';
 import { qualifiedName } from '../../shared/registry/qualified-name.ts';
+import { createConfig } from '../project/new-config.ts';
 import type { Project } from '../project/project.ts';
 import { scanDatabase, withMethods } from '../project/scanning.ts';
 import { driftLine } from './drift.ts';
@@ -25,7 +26,7 @@ export async function scan(project: Project, { json }: { json?: boolean }): Prom
     );
   }
   project.writeLock(lock);
-  const file = existing ?? project.createConfig();
+  const file = existing ?? createConfig(project);
   if (!existing) tell(`Created ${CONFIG_FILE}.`);
   const changes = previous ? findDrift(file.config, previous, lock) : [];
   const remarks = routinesOf(lock)

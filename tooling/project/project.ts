@@ -1,10 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { parseEnv } from 'node:util';
-import { CONFIG_FILE, ConfigFile } from '../../shared/project/config-file.ts';
+import { CONFIG_FILE, type ConfigFile } from '../../shared/project/config-file.ts';
 import { readText, writeText } from '../../shared/project/files.ts';
 import { LOCK_FILE, ProjectFiles } from '../../shared/project/project-files.ts';
-import { CONFIG_VERSION } from '../../shared/registry/config.ts';
 import { ProcgateError } from '../../shared/registry/errors.ts';
 import type { Engine, Lock } from '../../shared/registry/lock.ts';
 import type { Source } from '../../shared/registry/source.ts';
@@ -37,15 +36,6 @@ export class Project extends ProjectFiles {
 
   writeConfig(file: ConfigFile): void {
     writeText(this.path(CONFIG_FILE), file.text);
-  }
-
-  createConfig(): ConfigFile {
-    const name = path.basename(this.folder).replace(/[^\w-]+/g, '-') || 'procgate';
-    const file = new ConfigFile(
-      `version: ${CONFIG_VERSION}\nname: ${/^[a-z]/i.test(name) && !/^(?:true|false|null)$/i.test(name) ? name : `"${name}"`}\ntools: {}\n`,
-    );
-    this.writeConfig(file);
-    return file;
   }
 
   writeLock(lock: Lock): void {
