@@ -1,15 +1,7 @@
-import { ProcgateError } from '../registry/errors.ts';
-import type { Engine } from '../registry/lock.ts';
 import type { Login, Source } from '../registry/source.ts';
+import { engineOf } from './url.ts';
 
-export function engineOf(url: string): Engine {
-  if (/^\s*postgres(?:ql)?:\/\//i.test(url)) return 'postgres';
-  if (/^\s*(?:mssql|sqlserver):\/\//i.test(url) || /(?:^|;)\s*(?:server|data source|address|addr)\s*=/i.test(url))
-    return 'sqlserver';
-  throw new ProcgateError(
-    'PROCGATE_DATABASE_URL must be mssql://user:password@host:1433/database, postgres://user:password@host:5432/database, or an ADO.NET connection string with "Server=".',
-  );
-}
+export { engineOf };
 
 /** Loads only the driver that the URL needs. Nothing connects until the source is used. */
 export async function openSource(url: string, login?: Login): Promise<Source> {

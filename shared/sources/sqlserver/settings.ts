@@ -1,72 +1,87 @@
-import mssql from 'mssql';
+import type mssql from 'mssql';
 import { isLoopback } from '../../registry/loopback.ts';
 import type { Login } from '../../registry/source.ts';
-import { suggest } from '../../registry/suggest.ts';
-import { badUrl, parseUrl, takePoolSize } from '../url.ts';
+import { flagOf, readSettings, type Settings } from '../settings.ts';
+import { badUrl, folded } from '../url.ts';
 
-const FLAGS = ['encrypt', 'trustServerCertificate', 'multiSubnetFailover', 'readOnlyIntent'];
 /** The default of Microsoft's drivers, and twice that of tedious, whose cost is mostly by the packet. */
 const PACKET_BYTES = 8000;
-const TEXTS = ['instanceName', 'serverName', 'appName'];
 
-function optionsOf(given: URLSearchParams): mssql.IOptions {
-  const known = [...FLAGS, ...TEXTS];
-  const entries = [...given].map(([key, value]) => {
-    const name = known.find((option) => option.toLowerCase() === key.toLowerCase());
-    if (!name)
-      throw badUrl(`has an unknown option.${suggest(key, known)} The options are ${known.join(', ')} and poolSize.`);
-    if (TEXTS.includes(name) || (name === 'encrypt' && value === 'strict')) return [name, value];
-    if (!/^(?:true|false)$/i.test(value)) throw badUrl(`must give ${name} as true or false.`);
-    return [name, value.toLowerCase() === 'true'];
-  });
-  return Object.fromEntries(entries) as mssql.IOptions;
+const OPTIONS = {
+  encrypt: [],
+  trustServerCertificate: [],
+  instanceName: [],
+  serverName: ['hostNameInCertificate'],
+  multiSubnetFailover: [],
+  readOnlyIntent: ['applicationIntent'],
+  appName: ['applicationName', 'app'],
+  language: ['currentLanguage'],
+  connectTimeout: ['connectionTimeout', 'loginTimeout', 'timeout'],
+  integratedSecurity: ['trustedConnection'],
+  authentication: [],
+};
+
+/** What tools put in the strings that they hand out, and that changes neither the database nor the login. */
+const IGNORED =
+  `driver provider persistSecurityInfo multipleActiveResultSets marsConnection pooling minPoolSize packetSize
+  commandTimeout requestTimeout connectRetryCount connectRetryInterval connectionLifetime loadBalanceTimeout enlist
+  workstationId wsid failoverPartner networkLibrary asynchronousProcessing transparentNetworkIpResolution
+  poolBlockingPeriod typeSystemVersion attachDbFilename userInstance`.split(/\s+/);
+
+type Given = Settings<keyof typeof OPTIONS>;
+
+const SERVER = /^(?:tcp:)?\s*(.*?)(?:\\(.*?))?(?:\s*(?:,|(?<!:.*):)\s*(\d{1,5}))?$/is;
+
+function addressOf(given: Given): { server: string; port?: number; instanceName?: string } {
+  const [, host, instanceName = given.instanceName, port = given.port] = SERVER.exec(given.host ?? '')!;
+  if (!host) throw badUrl('names no server.');
+  if (/^\(localdb\)/i.test(host))
+    throw badUrl('names LocalDB, which takes no TCP connections. Use SQL Server Express or Developer, with TCP/IP on.');
+  if (/^(?:np|lpc|admin):/i.test(host)) throw badUrl('must name a server over TCP, as host,port.');
+  if (`${host}${instanceName}`.includes(',') || Number(port) > 65_535)
+    throw badUrl('must give the port last, as a number up to 65535: host\\instance,port.');
+  const server = /^(?:\.|\(\.\)|\(local\))$/i.test(host) ? 'localhost' : host;
+  // As in Microsoft's drivers, a port spares the look-up of the instance. JSON and C# double the backslash.
+  return port ? { server, port: Number(port) } : { server, instanceName: instanceName?.replace(/^\\/, '') };
 }
 
-function fromUrl(text: string): mssql.config {
-  const { user, password, host, port, database, options } = parseUrl(text);
-  const max = takePoolSize(options);
+function loginOf(given: Given): Pick<mssql.config, 'user' | 'password' | 'domain'> {
+  const { user, password, integratedSecurity = 'no', authentication = 'SqlPassword' } = given;
+  if (!user || /^(?:true|yes|sspi)$/i.test(integratedSecurity) || folded(authentication) !== 'sqlpassword')
+    throw badUrl(
+      'must name a SQL login and its password. procgate cannot use Integrated Security or Entra ID for the database.',
+    );
+  const [, domain, name] = /^(?:(.+)\\)?(.*)$/s.exec(user)!;
+  return { user: name, password, domain };
+}
+
+function optionsOf(given: Given): mssql.IOptions {
+  const encrypt = given.encrypt?.toLowerCase().replace('mandatory', 'true').replace('optional', 'false');
+  const intent = given.readOnlyIntent?.replace(/^readonly$/i, 'true').replace(/^readwrite$/i, 'false');
   return {
-    ...(max && { pool: { max } }),
-    user,
-    password,
-    server: host,
-    port: port ? Number(port) : undefined,
-    database: database || undefined,
-    options: optionsOf(options),
+    appName: given.appName ?? 'procgate',
+    packetSize: PACKET_BYTES,
+    encrypt: encrypt === 'strict' ? encrypt : (flagOf('encrypt', encrypt) ?? true),
+    trustServerCertificate: flagOf('trustServerCertificate', given.trustServerCertificate) ?? false,
+    multiSubnetFailover: flagOf('multiSubnetFailover', given.multiSubnetFailover),
+    readOnlyIntent: flagOf('readOnlyIntent', intent),
+    language: given.language,
+    // Azure's JDBC strings give a wildcard, which the host's own name is checked against anyway.
+    serverName: given.serverName?.startsWith('*') ? undefined : given.serverName,
   };
 }
 
-function fromConnectionString(text: string): mssql.config {
-  let config: mssql.config;
-  try {
-    config = mssql.ConnectionPool.parseConnectionString(text);
-  } catch {
-    throw badUrl(
-      'is not a connection string that can be used. Quote a password that holds ; or =, and connect over TCP.',
-    );
-  }
-  // The server would quote it in its refusal.
-  if ([config.user, config.database, config.server].some((part) => /\b(?:password|pwd)\s*=/i.test(part ?? '')))
-    throw badUrl('lacks a semicolon before its password.');
-  // As in Microsoft's drivers, a port spares the look-up of the instance.
-  if (config.port !== 1433) delete config.options?.instanceName;
-  return config;
-}
-
 export function sqlServerSettings(text: string, login?: Login): mssql.config {
-  const config = { ...(/^\w+:\/\//.test(text) ? fromUrl(text) : fromConnectionString(text)), ...login };
-  if (!config.server) throw badUrl('names no server.');
-  if (!config.user)
-    throw badUrl('names no user. procgate signs in with a SQL login, and cannot use Integrated Security.');
+  const given = { ...readSettings(text, OPTIONS, IGNORED), ...login };
+  const { instanceName, ...address } = addressOf(given);
+  const seconds = Number(given.connectTimeout);
   return {
-    ...config,
-    options: {
-      appName: 'procgate',
-      packetSize: PACKET_BYTES,
-      encrypt: true,
-      trustServerCertificate: false,
-      ...config.options,
-    },
+    ...address,
+    ...loginOf(given),
+    ...(given.poolSize && { pool: { max: Number(given.poolSize) } }),
+    ...(seconds > 0 && { connectionTimeout: seconds * 1000 }),
+    database: given.database || undefined,
+    options: { ...optionsOf(given), instanceName },
   };
 }
 
