@@ -15,7 +15,7 @@ export function readText(file: string): string | undefined {
     // Told below.
   }
   throw new ProcgateError(
-    `${path.basename(file)} is not UTF-8 text. It may be UTF-16 or in a Windows code page: save it as UTF-8.`,
+    `${path.basename(file)} is not UTF-8 text. It may be UTF-16 or in a Windows code page: save it as UTF-8. In Management Studio that is "Save with Encoding", and in PowerShell "Set-Content -Encoding utf8" in place of >.`,
   );
 }
 

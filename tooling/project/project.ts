@@ -1,14 +1,14 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { parseEnv } from 'node:util';
 import { CONFIG_FILE, type ConfigFile } from '../../shared/project/config-file.ts';
-import { readText, writeText } from '../../shared/project/files.ts';
+import { writeText } from '../../shared/project/files.ts';
 import { LOCK_FILE, ProjectFiles } from '../../shared/project/project-files.ts';
 import { ProcgateError } from '../../shared/registry/errors.ts';
 import type { Engine, Lock } from '../../shared/registry/lock.ts';
 import type { Source } from '../../shared/registry/source.ts';
 import type { Registry } from '../../shared/registry/tool.ts';
 import { engineOf, usingSource } from '../../shared/sources/open.ts';
+import { urlInEnvFile } from './env-file.ts';
 
 const ENGINE_NAMES: Record<Engine, string> = { sqlserver: 'SQL Server', postgres: 'PostgreSQL' };
 
@@ -19,8 +19,7 @@ export class Project extends ProjectFiles {
 
   constructor(folder: string, options: { embedded?: boolean } = {}) {
     super(folder);
-    const { PROCGATE_DATABASE_URL: fromFile } = parseEnv(readText(this.path('.env')) ?? '') as NodeJS.Dict<string>;
-    this.#url = options.embedded ? undefined : process.env['PROCGATE_DATABASE_URL'] || fromFile || undefined;
+    this.#url = options.embedded ? undefined : process.env['PROCGATE_DATABASE_URL'] || urlInEnvFile(this.path('.env'));
   }
 
   /** What is kept on this machine alone. */
