@@ -17,14 +17,24 @@ export async function appliedMigrations(client: Client): Promise<Map<string, str
   return new Map(rows.map((row) => [row.name, row.checksum]));
 }
 
-function lineOf(error: unknown, script: string): string {
+/** pg_dump wraps its output in a pair of psql commands, which only keep psql from running others. */
+function withoutRestrict(script: string): string {
+  const [, head, key] = /^((?:\s|--.*[\r\n])*)\\restrict (\w+)/.exec(script) ?? [];
+  if (!key) return script;
+  return script.replace(`${head}\\restrict ${key}`, () => head!).replace(`\\unrestrict ${key}`, '');
+}
+
+/** The server's complaint with its line, and what to do where the script is meant for psql. */
+function complaint(error: unknown, script: string): string {
   const cause = error instanceof Error ? error.cause : undefined;
-  if (!(cause instanceof pg.DatabaseError) || !cause.position) return '';
-  return `, line ${
-    Array.from(script)
-      .slice(0, Number(cause.position))
-      .filter((character) => character === '\n').length + 1
-  }`;
+  if (!(cause instanceof pg.DatabaseError) || !cause.position) return `: ${messageOf(error)}`;
+  const read = Array.from(script).slice(0, Number(cause.position)).join('');
+  const message = /^COPY .* FROM stdin\b/im.test(read)
+    ? 'Only psql can send the rows that follow COPY … FROM stdin. Dump with --inserts.'
+    : read.endsWith('\\')
+      ? 'This line is a command of psql, and no SQL. Remove it.'
+      : messageOf(error);
+  return `, line ${read.split('\n').length}: ${message}`;
 }
 
 /** A script can end the transaction that it runs in, with a COMMIT or a ROLLBACK of its own. */
@@ -33,7 +43,9 @@ async function statusOf(client: Client, transaction: string | undefined): Promis
   return row?.status;
 }
 
-export async function applyMigration(client: Client, { name, checksum, script }: Migration): Promise<void> {
+export async function applyMigration(client: Client, migration: Migration): Promise<void> {
+  const { name, checksum } = migration;
+  const script = withoutRestrict(migration.script);
   let transaction: string | undefined;
   try {
     // The lock is the session's, since the script's own COMMIT would release a transaction's.
@@ -55,7 +67,7 @@ export async function applyMigration(client: Client, { name, checksum, script }:
       status === 'committed'
         ? '\nWhat it did before its own COMMIT has been saved. The file is not recorded as applied.'
         : '';
-    throw new ProcgateError(`${name}${lineOf(error, script)}: ${messageOf(error)}${saved}`, { cause: error });
+    throw new ProcgateError(`${name}${complaint(error, script)}${saved}`, { cause: error });
   } finally {
     // A connection that is lost has given up its locks.
     await query(client, `SELECT pg_advisory_unlock(${LOCK})`).catch(() => {});

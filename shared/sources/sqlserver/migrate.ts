@@ -1,7 +1,7 @@
 import type { Connection } from 'tedious';
 import { messageOf, ProcgateError } from '../../registry/errors.ts';
 import type { Migration } from '../../registry/source.ts';
-import { splitBatches } from './batches.ts';
+import { findObstacle, splitBatches } from './batches.ts';
 import { query, quoteText } from './query.ts';
 
 const LEDGER = 'dbo.procgate_migrations';
@@ -36,7 +36,7 @@ async function hadCommitted(connection: Connection): Promise<boolean> {
   return (await query(connection, `SELECT begun FROM ${MARKER}`)).length > 0;
 }
 
-/** Throws a plain error, after which the connection is closed, and that releases the lock. */
+/** The connection is closed afterwards, also after the plain error that it throws, and that releases the lock. */
 export async function applyMigration(connection: Connection, { name, checksum, script }: Migration): Promise<void> {
   let where = name;
   try {
@@ -48,6 +48,11 @@ export async function applyMigration(connection: Connection, { name, checksum, s
       connection,
       `BEGIN TRANSACTION; INSERT ${MARKER} VALUES (1); SELECT CAST(DB_NAME() AS nvarchar(128)) AS db`,
     );
+    const obstacle = findObstacle(script, start!.db);
+    if (obstacle) {
+      where = `${name}, line ${obstacle.line}`;
+      throw new Error(obstacle.problem);
+    }
     // Each of these would otherwise let a script pass for applied, in this database, when it is not.
     const intact = `IF DB_NAME() <> ${quoteText(start!.db)} THROW 50000, 'It switches to another database. Remove its USE.', 1;
       IF NOT EXISTS (SELECT 1 FROM ${MARKER}) THROW 50000, 'It rolls back the transaction that it runs in, so what it did after that may have been saved.', 1;
@@ -70,5 +75,6 @@ export async function applyMigration(connection: Connection, { name, checksum, s
       : '';
     throw new ProcgateError(`${where}: ${messageOf(error)}${saved}`, { cause: error });
   }
-  await query(connection, `DROP TABLE ${MARKER}; ${UNLOCK}`);
+  // Babelfish's reset would leave the next file this one's IDENTITY_INSERT and session context.
+  connection.close();
 }
