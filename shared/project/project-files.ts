@@ -3,7 +3,8 @@ import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { compile } from '../registry/compile/index.ts';
 import { messageOf, ProcgateError } from '../registry/errors.ts';
-import { parseLock, type Lock } from '../registry/lock.ts';
+import { newerFormat } from '../registry/format-version.ts';
+import { LOCK_VERSION, parseLock, type Lock } from '../registry/lock.ts';
 import type { Migration } from '../registry/source.ts';
 import type { Registry } from '../registry/tool.ts';
 import { CONFIG_FILE, ConfigFile } from './config-file.ts';
@@ -47,13 +48,17 @@ export class ProjectFiles {
     const text = readText(this.path(LOCK_FILE));
     if (text === undefined)
       throw new ProcgateError(`There is no ${LOCK_FILE} in ${this.folder}. Run "procgate scan" first.`);
+    let newer: string | undefined;
     try {
-      return parseLock(JSON.parse(text));
+      const data: unknown = JSON.parse(text);
+      newer = newerFormat(data, LOCK_VERSION);
+      if (!newer) return parseLock(data);
     } catch (error) {
       throw new ProcgateError(
         `${LOCK_FILE} cannot be read: ${messageOf(error).split('\n')[0]}\nRestore it, or delete it and run "procgate scan".`,
       );
     }
+    throw new ProcgateError(`${LOCK_FILE}: ${newer}`);
   }
 
   readMigrations(): Migration[] {

@@ -44,7 +44,7 @@ const existing = strictObject({
   adminSecretKey: name.optional(),
   login: z
     .string()
-    .regex(/^[a-z_]\w{0,62}$/i, 'must be up to 63 letters, digits and "_"')
+    .regex(/^[A-Za-z_]\w{0,62}$/, 'must be up to 63 letters, digits and "_"')
     .optional(),
   migrate: z.boolean().default(false),
   reachesAws: z.boolean().default(false),

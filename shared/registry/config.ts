@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { deploy, tenants } from './config-deploy.ts';
 import { authKeys, limits, mapOf, name, scope } from './config-parts.ts';
 import { ConfigError } from './errors.ts';
+import { newerFormat } from './format-version.ts';
 import { jsonSchema, keywords } from './json-schema.ts';
 import { strictObject } from './strict-object.ts';
 
@@ -53,8 +54,8 @@ const tool = strictObject({
 
 const toolName = z.string().regex(/^[\w-]{1,64}$/);
 
-const config = strictObject({
-  version: z.literal(CONFIG_VERSION, { error: `must be ${CONFIG_VERSION}. A later format needs a newer procgate.` }),
+export const configSchema = strictObject({
+  version: z.literal(CONFIG_VERSION, { error: `must be ${CONFIG_VERSION}` }),
   name,
   auth: auth.optional(),
   limits: limits.optional(),
@@ -64,7 +65,7 @@ const config = strictObject({
   tools: mapOf(tool, toolName, 'a tool name has 1 to 64 letters, digits, "_" or "-"'),
 });
 
-export type Config = z.infer<typeof config>;
+export type Config = z.infer<typeof configSchema>;
 export type ToolConfig = z.infer<typeof tool>;
 export type Auth = z.infer<typeof auth>;
 export type Privilege = z.infer<typeof privilege>;
@@ -90,7 +91,9 @@ function plainMessage(issue: z.core.$ZodRawIssue): string | undefined {
 }
 
 export function parseConfig(data: unknown): Config {
-  const result = config.safeParse(data, { error: plainMessage });
+  const newer = newerFormat(data, CONFIG_VERSION);
+  if (newer) throw new ConfigError([{ path: ['version'], message: newer }]);
+  const result = configSchema.safeParse(data, { error: plainMessage });
   if (result.success) return result.data;
   throw new ConfigError(result.error.issues.map(({ path, message }) => ({ path: path.map(String), message })));
 }

@@ -128,8 +128,5 @@ export function parseLock(data: unknown): Lock {
   const result = lock.safeParse(data);
   if (result.success) return result.data;
   const { path, message } = result.error.issues[0]!;
-  if (path[0] === 'version') {
-    throw new ProcgateError(`Its format is not version ${LOCK_VERSION}. If a newer procgate wrote it, upgrade.`);
-  }
   throw new ProcgateError(`${path.join('.')}: ${message}`);
 }
