@@ -6,6 +6,7 @@ import type { CallOptions } from './call.ts';
 import type { DoctorOptions } from './doctor.ts';
 import { run } from './run.ts';
 import type { ServeOptions } from './serve.ts';
+import type { StdioOptions } from './stdio.ts';
 
 // Each command loads its own code, so that --help waits for no driver.
 
@@ -16,14 +17,20 @@ const program = new Command('procgate')
   .version(version)
   .option('-C, --project <folder>', 'the project to work in', '.')
   .configureHelp({ showGlobalOptions: true })
+  // A mistyped option may carry a URL or a token.
+  .configureOutput({ outputError: (text, write) => write(text.replace(/(unknown option '[^=']*)=.*'/, "$1'")) })
   .addHelpText(
     'after',
     '\nPROCGATE_DATABASE_URL, also read from .env, names the database. Without it, the project runs on\nembedded PostgreSQL, stored under .procgate/.',
   );
 
+function folder(): string {
+  return program.opts<{ project: string }>().project;
+}
+
 async function project(): Promise<Project> {
   const { Project } = await import('../project/project.ts');
-  return new Project(program.opts<{ project: string }>().project);
+  return new Project(folder());
 }
 
 interface Options {
@@ -37,6 +44,12 @@ const CLAIM_OPTION = [
   (claim: string, others: string[] = []) => [...others, claim],
 ] as const;
 const PATTERNS = ['<pattern...>', "tool names or Schema.Name; '*' stands for anything"] as const;
+
+program
+  .command('init')
+  .description('make a project, ready for cdk deploy; overwrites nothing')
+  .argument('[url]', 'the database to scan; with none here or in PROCGATE_DATABASE_URL, a small sample is made')
+  .action(async (url: string | undefined) => (await import('./init.ts')).init(folder(), url));
 
 program
   .command('migrate')
@@ -105,6 +118,12 @@ program
   .option('--host <address>', 'default: 127.0.0.1; any but loopback needs auth')
   .option(...CLAIM_OPTION)
   .action(async (options: ServeOptions) => (await import('./serve.ts')).serve(await project(), options));
+
+program
+  .command('stdio')
+  .description('serve the enabled tools on standard input and output, for a client that starts a local process')
+  .option(...CLAIM_OPTION)
+  .action(async (options: StdioOptions) => (await import('./stdio.ts')).stdio(await project(), options));
 
 program
   .command('synth')

@@ -6,13 +6,16 @@ import { findDrift, findHiddenRenames } from '../../shared/registry/drift/index.
 import { ProcgateError } from '../../shared/registry/errors.ts';
 import { routinesOf } from '../../shared/registry/lock.ts';
 import { qualifiedName } from '../../shared/registry/qualified-name.ts';
-import { createConfig } from '../project/new-config.ts';
+import { newConfig } from '../project/new-config.ts';
 import type { Project } from '../project/project.ts';
 import { scanDatabase, withMethods } from '../project/scanning.ts';
+import { refreshSchemaCopy } from '../schema/editors.ts';
 import { driftLine } from './drift.ts';
 import { count, print, printJson, tell } from './output.ts';
 
-export async function scan(project: Project, { json }: { json?: boolean }): Promise<void> {
+const ADVICE = ' Next: procgate list, and procgate enable';
+
+export async function scan(project: Project, { json }: { json?: boolean }, advice = ADVICE): Promise<void> {
   const existing = project.hasConfig ? project.readConfig() : undefined;
   const previous = project.hasLock ? project.readLock() : undefined;
   const ofDatabase = await scanDatabase(project, previous, tell);
@@ -26,8 +29,12 @@ export async function scan(project: Project, { json }: { json?: boolean }): Prom
     );
   }
   project.writeLock(lock);
-  const file = existing ?? createConfig(project);
-  if (!existing) tell(`Created ${CONFIG_FILE}.`);
+  const file = existing ?? newConfig(project);
+  if (!existing) {
+    project.writeConfig(file);
+    tell(`Created ${CONFIG_FILE}.`);
+  }
+  refreshSchemaCopy(project, file.text);
   const changes = previous ? findDrift(file.config, previous, lock) : [];
   const remarks = routinesOf(lock)
     .filter(({ problem, note }) => problem ?? note)
@@ -40,7 +47,7 @@ export async function scan(project: Project, { json }: { json?: boolean }): Prom
     const ordered = changes.toSorted((a, b) => Math.sign(a.widens.length) - Math.sign(b.widens.length));
     for (const change of ordered) print(driftLine(change, { breaks: 'changes', widens: 'WIDENS' }));
     print(
-      `Wrote ${count(lock.procedures.length, 'procedure')}${lock.methods ? ` and ${count(lock.methods.length, 'method')}` : ''} to ${LOCK_FILE}. Next: procgate list, and procgate enable`,
+      `Wrote ${count(lock.procedures.length, 'procedure')}${lock.methods ? ` and ${count(lock.methods.length, 'method')}` : ''} to ${LOCK_FILE}.${advice}`,
     );
   }
   project.compile(file, lock);

@@ -1,13 +1,23 @@
 import path from 'node:path';
+import { stringify } from 'yaml';
 import { ConfigFile } from '../../shared/project/config-file.ts';
 import { CONFIG_VERSION } from '../../shared/registry/config.ts';
+import { snakeCase } from '../../shared/registry/names.ts';
+import { schemaLine } from '../schema/editors.ts';
 import type { Project } from './project.ts';
 
-export function createConfig(project: Project): ConfigFile {
-  const name = path.basename(project.folder).replace(/[^\w-]+/g, '-') || 'procgate';
-  const file = new ConfigFile(
-    `version: ${CONFIG_VERSION}\nname: ${/^[a-z]/i.test(name) && !/^(?:true|false|null)$/i.test(name) ? name : `"${name}"`}\ntools: {}\n`,
+/** The folder's name, as near as a deploy allows. */
+function nameOf({ folder }: Project): string {
+  const words = snakeCase(path.basename(folder)).replaceAll('_', '-');
+  return words
+    .replace(/^(?=\d)/, 'tools-')
+    .slice(0, 24)
+    .replace(/-$/, '');
+}
+
+/** `rest` is the YAML that follows the name. */
+export function newConfig(project: Project, rest = 'tools: {}\n'): ConfigFile {
+  return new ConfigFile(
+    `${schemaLine(project)}\n${stringify({ version: CONFIG_VERSION, name: nameOf(project) })}${rest}`,
   );
-  project.writeConfig(file);
-  return file;
 }
