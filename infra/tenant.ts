@@ -7,7 +7,6 @@ import { narrowToTenant } from '../shared/registry/compile/tenant.ts';
 import type { TenantConfig } from '../shared/registry/config-deploy.ts';
 import type { Auth } from '../shared/registry/config.ts';
 import { ConfigError } from '../shared/registry/errors.ts';
-import { suggest } from '../shared/registry/suggest.ts';
 import { databaseTools, type Registry } from '../shared/registry/tool.ts';
 import { Access } from './access.ts';
 import { acknowledge } from './acknowledge.ts';
@@ -41,14 +40,10 @@ export class Tenant extends Construct {
   constructor(scope: Construct, id: string, { project, tenant, instance }: TenantProps) {
     super(scope, id);
     const { config } = project;
-    const settings =
-      config.tenants[tenant] ??
-      project.refuse(['tenants'], `there is no tenant "${tenant}".${suggest(tenant, Object.keys(config.tenants))}`);
+    const { auth: ownAuth, ...registry } = project.locating(() => narrowToTenant(project.registry, config, tenant));
+    const settings = config.tenants[tenant]!;
     const { existing } = settings.database;
     const name = `${config.name}-${tenant}`;
-    const registry = project.locating(() =>
-      narrowToTenant({ ...project.registry, auth: undefined }, config, tenant, settings),
-    );
     const key = (this.#key = retainedKey(this, `Secret, logs and approvals of ${name}`));
     this.#settings = settings;
 
@@ -58,8 +53,6 @@ export class Tenant extends Construct {
       instance?.home ?? new ExistingHome(this, 'Existing', { engine: registry.engine, key, existing: existing! }).home;
     const sqlName = name.replaceAll('-', '_');
     const [database, login] = [existing?.name ?? sqlName, existing?.login ?? `procgate_${sqlName}`];
-    const ownAuth =
-      !settings.cognito && (settings.auth ?? config.auth) ? ({ ...config.auth, ...settings.auth } as Auth) : undefined;
     const issues = [
       ...tenantIssues(settings, { home, auth: ownAuth, tools: registry.tools }),
       ...project.neighbours.admit(

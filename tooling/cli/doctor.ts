@@ -1,6 +1,5 @@
 import { narrowToTenant } from '../../shared/registry/compile/tenant.ts';
 import { messageOf, ProcgateError } from '../../shared/registry/errors.ts';
-import { suggest } from '../../shared/registry/suggest.ts';
 import type { Registry } from '../../shared/registry/tool.ts';
 import { bearerToken } from '../../shared/runtime/identity/token.ts';
 import { MCP_PATH } from '../../shared/runtime/mcp/http.ts';
@@ -25,14 +24,7 @@ interface Finding {
 function registryOf(project: Project, tenant: string | undefined): Registry {
   const file = project.readConfig();
   const registry = project.compile(file);
-  if (tenant === undefined) return registry;
-  const { tenants, auth } = file.config;
-  const settings = tenants[tenant];
-  if (!settings) throw new ProcgateError(`There is no tenant "${tenant}".${suggest(tenant, Object.keys(tenants))}`);
-  return {
-    ...file.locating(() => narrowToTenant(registry, file.config, tenant, settings)),
-    auth: settings.cognito ? undefined : ({ ...auth, ...settings.auth } as Registry['auth']),
-  };
+  return tenant === undefined ? registry : file.locating(() => narrowToTenant(registry, file.config, tenant));
 }
 
 /** A check that is given as text cannot be run, and the text says why. */

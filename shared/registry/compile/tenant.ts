@@ -1,5 +1,5 @@
 import type { TenantConfig } from '../config-deploy.ts';
-import type { Config, Limits } from '../config.ts';
+import type { Auth, Config, Limits } from '../config.ts';
 import { ConfigError } from '../errors.ts';
 import { matchesGlob } from '../glob.ts';
 import { suggest } from '../suggest.ts';
@@ -13,13 +13,18 @@ function withLimits(tool: Tool, own: Partial<Limits> | undefined, ofTenant: Part
   return { ...tool, limits };
 }
 
-/** The project's registry as one tenant has it. A tenant can take tools away, and never add one. */
-export function narrowToTenant(
-  registry: Registry,
-  config: Config,
-  name: string,
-  { tools: patterns = ['*'], limits }: TenantConfig,
-): Registry {
+function settingsOf({ tenants }: Config, name: string): TenantConfig {
+  if (Object.hasOwn(tenants, name)) return tenants[name]!;
+  const message = `there is no tenant "${name}".${suggest(name, Object.keys(tenants))}`;
+  throw new ConfigError([{ path: ['tenants'], message }]);
+}
+
+/**
+ * The project's registry as one tenant has it. A tenant can take tools away, and never add one.
+ * It has no `auth` where the deploy is to make a Cognito pool.
+ */
+export function narrowToTenant(registry: Registry, config: Config, name: string): Registry {
+  const { tools: patterns = ['*'], limits, auth, cognito } = settingsOf(config, name);
   const names = registry.tools.map((tool) => tool.definition.name);
   const idle = patterns.filter((pattern) => pattern !== '*' && !names.some((tool) => matchesGlob(pattern, tool)));
   if (idle.length > 0) {
@@ -35,6 +40,7 @@ export function narrowToTenant(
   );
   return {
     ...registry,
+    auth: !cognito && (auth ?? config.auth) ? ({ ...config.auth, ...auth } as Auth) : undefined,
     callsPerMinute: limits?.callsPerMinute ?? registry.callsPerMinute,
     tools: kept.map((tool) => withLimits(tool, config.tools[tool.definition.name]!.limits, limits)),
   };
