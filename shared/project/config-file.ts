@@ -1,9 +1,26 @@
-import { isMap, isNode, isPair, isScalar, isSeq, LineCounter, parseDocument, visit, type Document } from 'yaml';
+import {
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  visit,
+  type Document,
+  type YAMLMap,
+} from 'yaml';
 import { parseConfig, SpelledNumber, type Config } from '../registry/config.ts';
 import { ConfigError, messageOf, ProcgateError, type Path } from '../registry/errors.ts';
 import { plainDecimal, survivesDouble } from '../registry/values/decimal.ts';
 
 export const CONFIG_FILE = 'procgate.yaml';
+
+/** What an editor does not show, and the parser does not name. */
+const UNSEEN: [RegExp, string][] = [
+  [/\u00a0/, '. The line has a no-break space, as text from a web page may: type a plain one.'],
+  [/\r./, '. Its lines end in CR alone: save it with LF or CRLF.'],
+];
 
 function keyOf(node: unknown): string[] {
   return isPair(node) && isScalar(node.key) ? [String(node.key.value)] : [];
@@ -41,12 +58,32 @@ export class ConfigFile {
       lineCounter: this.#lines,
       prettyErrors: false,
       merge: true,
+      // The library's check takes time by the square of the number of tools.
+      uniqueKeys: false,
       logLevel: 'error',
     });
     const [error] = [...this.document.errors, ...this.document.warnings];
-    if (error) throw new ProcgateError(`${CONFIG_FILE}:${this.#lines.linePos(error.pos[0]).line}: ${error.message}`);
+    if (error) this.#refuse(error.pos[0], error.message);
+    visit(this.document, { Map: (_, map) => this.#requireUniqueKeys(map) });
     this.locating(() => keepSpellings(this.document));
     this.config = this.locating(() => parseConfig(this.#data()));
+  }
+
+  #refuse(offset: number, message: string): never {
+    const { line } = this.#lines.linePos(offset);
+    const text = this.text.split('\n')[line - 1] ?? '';
+    const hint = UNSEEN.find(([pattern]) => pattern.test(text))?.[1] ?? '';
+    throw new ProcgateError(`${CONFIG_FILE}:${line}: ${message}${hint}`);
+  }
+
+  #requireUniqueKeys({ items }: YAMLMap): void {
+    const seen = new Set<unknown>();
+    for (const key of items.map((pair) => pair.key).filter(isScalar)) {
+      // Each << has a symbol of its own.
+      const name = typeof key.value === 'symbol' ? key.value : String(key.value);
+      if (seen.has(name)) this.#refuse(key.range![0], `Map keys must be unique, and "${key.source}" comes twice`);
+      seen.add(name);
+    }
   }
 
   #data(): unknown {

@@ -16,12 +16,14 @@ export function snakeCase(name: string): string {
   return (words?.join('_').toLowerCase() ?? 'procedure').slice(0, LONGEST_BASE);
 }
 
-/** A tool name for each procedure, none of which is among those `taken`. */
+/** A tool name for each procedure of some among `all`, none of which is among those `taken`. */
 export function toolNames(procedures: Procedure[], all: Procedure[], taken: string[]): string[] {
+  if (procedures.length === 0) return [];
   const uses = new Map(taken.map((name) => [name, 1]));
-  for (const name of all.map((procedure) => snakeCase(procedure.name))) uses.set(name, (uses.get(name) ?? 0) + 1);
+  const shortNames = new Map(all.map(({ name }) => [name, snakeCase(name)]));
+  for (const name of all.map((procedure) => shortNames.get(procedure.name)!)) uses.set(name, (uses.get(name) ?? 0) + 1);
   const wanted = procedures.map((procedure) => {
-    const short = snakeCase(procedure.name);
+    const short = shortNames.get(procedure.name)!;
     return uses.get(short)! > 1 ? snakeCase(qualifiedName(procedure)) : short;
   });
   return numberRepeats([...taken, ...wanted]).slice(taken.length);

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import fc from 'fast-check';
+import { ConfigFile } from '../../shared/project/config-file.ts';
 import { postgresSettings } from '../../shared/sources/postgres/settings.ts';
 import { findObstacle, splitBatches } from '../../shared/sources/sqlserver/batches.ts';
 import { sqlServerSettings } from '../../shared/sources/sqlserver/settings.ts';
@@ -151,3 +152,9 @@ describe('a T-SQL script', () => {
     [':r other.sql', { line: 1, problem: expect.stringMatching(/sqlcmd/) }],
   ])('%j meets the obstacle %j', (script, obstacle) => expect(findObstacle(script, 'shop')).toEqual(obstacle));
 });
+
+test.each([
+  ['version: 1\nname:\u00a0a\ntools: {}', /:2: .*no-break space/],
+  ['version: 1\rname: a\r', /:1: .*CR alone/],
+  ['version: 1\nname: a\ntools:\n  a: {}\n  "a": {}', /:5: .*"a" comes twice/],
+])('the config %j is refused with the cause', (text, message) => expect(() => new ConfigFile(text)).toThrow(message));

@@ -9,6 +9,8 @@ import { compileInput } from './input.ts';
 import { compileOutput } from './output.ts';
 
 const CALLEE_LIMITS = { ...DEFAULT_LIMITS, maxRows: 1_000_000, maxBytes: 50_000_000 };
+/** Each one reads every name, and against the wrong database every tool is missing. */
+const MAX_SUGGESTIONS = 20;
 const QUALIFIED = /^(\[(?:[^\]]|\]\])+\]|"(?:[^"]|"")+"|[^.]+)\.(.+)$/s;
 
 function compileGrants(grants: NonNullable<ToolConfig['grants']>, report: Report): Grant[] {
@@ -88,7 +90,7 @@ export function compileEach(config: Config, lock: Lock): { tools: Tool[]; issues
     } else if (tool.enabled && !procedure) {
       const form = key === 'method' ? 'Class.method, list its file in "providers"' : 'Schema.Name';
       const hint =
-        suggest(tool[key]!, listed[key].map(qualifiedName)) ||
+        (issues.length < MAX_SUGGESTIONS && suggest(tool[key]!, listed[key].map(qualifiedName))) ||
         ` Write it as ${form}, and run "procgate scan" if it is new.`;
       report([key], `${tool[key]} is not in the lock.${hint}`);
     }

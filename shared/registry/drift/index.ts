@@ -1,3 +1,4 @@
+import { procedureFinder } from '../compile/find.ts';
 import { compileEach } from '../compile/index.ts';
 import type { Config } from '../config.ts';
 import type { Issue } from '../errors.ts';
@@ -22,6 +23,15 @@ function byName(lock: Lock): Map<string, Procedure> {
   return new Map(routinesOf(lock).map((procedure) => [qualifiedName(procedure), procedure]));
 }
 
+/** The config less the tools whose procedure is the same in both locks, which need not be compiled to be compared. */
+function concerned(config: Config, lock: Lock, scanned: Lock): Config {
+  const [before, after] = [procedureFinder(lock.procedures), procedureFinder(scanned.procedures)];
+  const tools = Object.entries(config.tools).filter(
+    ([, { procedure }]) => !procedure || JSON.stringify(before(procedure)) !== JSON.stringify(after(procedure)),
+  );
+  return { ...config, tools: Object.fromEntries(tools) };
+}
+
 /** A scan's procedures, with each recorded shape kept where the server still cannot tell one. */
 export function keepRecordedShapes(scanned: Procedure[], previous: Lock | undefined): Procedure[] {
   const known = previous ? byName(previous) : undefined;
@@ -34,7 +44,8 @@ export function keepRecordedShapes(scanned: Procedure[], previous: Lock | undefi
 /** Each way in which a new scan differs from the lock, with what that does to the enabled tools. */
 export function findDrift(config: Config, lock: Lock, scanned: Lock): Drift[] {
   const [before, after] = [byName(lock), byName(scanned)];
-  const [old, current] = [compileEach(config, lock), compileEach(config, scanned)];
+  const some = concerned(config, lock, scanned);
+  const [old, current] = [compileEach(some, lock), compileEach(some, scanned)];
   const [oldTools, newTools] = [old, current].map(({ tools }) =>
     groupBy(
       tools.flatMap((tool) => [tool, ...(tool.callees ?? [])]),
@@ -79,7 +90,7 @@ export function findDrift(config: Config, lock: Lock, scanned: Lock): Drift[] {
 export function findHiddenRenames(config: Config, lock: Lock, scanned: Lock): string[] {
   const after = byName(scanned);
   const tools = Object.fromEntries(
-    Object.entries(config.tools).map(([name, tool]) => [name, { ...tool, enabled: true }]),
+    Object.entries(concerned(config, lock, scanned).tools).map(([name, tool]) => [name, { ...tool, enabled: true }]),
   );
   return compileEach({ ...config, tools }, lock).tools.flatMap((tool) => {
     const procedure = qualifiedName(tool.procedure);
