@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { compile } from '../registry/compile/index.ts';
 import { messageOf, ProcgateError } from '../registry/errors.ts';
@@ -15,6 +15,8 @@ export const LOCK_FILE = 'procgate.lock.json';
 /** Reads a project's folder, for the CLI and for synthesis. */
 export class ProjectFiles {
   readonly folder: string;
+  protected lastConfig: ConfigFile | undefined;
+  #lock: { text: string | undefined; lock: Lock } | undefined;
 
   constructor(folder: string) {
     this.folder = path.resolve(folder);
@@ -37,11 +39,24 @@ export class ProjectFiles {
     return existsSync(this.path('sql'));
   }
 
+  /** What is kept on this machine alone. */
+  get stateFolder(): string {
+    return this.path('.procgate');
+  }
+
+  ensureStateFolder(): string {
+    mkdirSync(this.stateFolder, { recursive: true });
+    writeFileSync(path.join(this.stateFolder, '.gitignore'), '*\n');
+    return this.stateFolder;
+  }
+
+  /** Parsed again only if its text has changed. */
   readConfig(): ConfigFile {
     const text = readText(this.path(CONFIG_FILE));
     if (text === undefined)
       throw new ProcgateError(`There is no ${CONFIG_FILE} in ${this.folder}. "procgate scan" makes one.`);
-    return new ConfigFile(text);
+    if (this.lastConfig?.text !== text) this.lastConfig = new ConfigFile(text);
+    return this.lastConfig;
   }
 
   readLock(): Lock {
@@ -61,6 +76,15 @@ export class ProjectFiles {
     throw new ProcgateError(`${LOCK_FILE}: ${newer}`);
   }
 
+  /** The lock, parsed again only if its text has changed. It is shared, and so not to be altered. */
+  currentLock(): Lock {
+    const text = readText(this.path(LOCK_FILE));
+    if (this.#lock && this.#lock.text === text) return this.#lock.lock;
+    const lock = this.readLock();
+    if (readText(this.path(LOCK_FILE)) === text) this.#lock = { text, lock };
+    return lock;
+  }
+
   readMigrations(): Migration[] {
     if (!this.hasMigrations)
       throw new ProcgateError(`There is no sql/ folder in ${this.folder}, so there is nothing to apply.`);
@@ -73,7 +97,7 @@ export class ProjectFiles {
   }
 
   /** The registry, from the files as they are now. */
-  compile(file = this.readConfig(), lock = this.readLock()): Registry {
+  compile(file = this.readConfig(), lock = this.currentLock()): Registry {
     return file.locating(() => compile(file.config, lock));
   }
 }

@@ -1,5 +1,3 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import path from 'node:path';
 import { CONFIG_FILE, type ConfigFile } from '../../shared/project/config-file.ts';
 import { writeText } from '../../shared/project/files.ts';
 import { LOCK_FILE, ProjectFiles } from '../../shared/project/project-files.ts';
@@ -22,19 +20,9 @@ export class Project extends ProjectFiles {
     this.#url = options.embedded ? undefined : process.env['PROCGATE_DATABASE_URL'] || urlInEnvFile(this.path('.env'));
   }
 
-  /** What is kept on this machine alone. */
-  get stateFolder(): string {
-    return this.path('.procgate');
-  }
-
-  ensureStateFolder(): string {
-    mkdirSync(this.stateFolder, { recursive: true });
-    writeFileSync(path.join(this.stateFolder, '.gitignore'), '*\n');
-    return this.stateFolder;
-  }
-
   writeConfig(file: ConfigFile): void {
     writeText(this.path(CONFIG_FILE), file.text);
+    this.lastConfig = file;
   }
 
   writeLock(lock: Lock): void {

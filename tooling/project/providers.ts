@@ -10,6 +10,22 @@ import { logStrayRejections } from '../../shared/runtime/methods/stray.ts';
 import type { Providers } from '../../shared/runtime/services.ts';
 import type { Project } from './project.ts';
 
+/** A module is never unloaded, so code that has not changed is not loaded again. */
+const loaded = new WeakMap<Project, { code: string; classes: Providers }>();
+
+async function importCode(code: string): Promise<Providers> {
+  const folder = await mkdtemp(path.join(tmpdir(), 'procgate-providers-'));
+  try {
+    const file = path.join(folder, 'providers.mjs');
+    await writeFile(file, code);
+    return ((await import(pathToFileURL(file).href)) as { default: Providers }).default;
+  } catch (error) {
+    throw new ProcgateError(`A provider failed as it was loaded: ${messageOf(error)}`);
+  } finally {
+    await rm(folder, { recursive: true });
+  }
+}
+
 /** The registry's provider classes, bundled as a deploy would bundle them, and the files that they are made of. */
 export async function loadProviders(
   project: Project,
@@ -21,15 +37,11 @@ export async function loadProviders(
   logStrayRejections(log);
   const { bundleProviders } = await import('../../shared/project/providers/bundle.ts');
   const code = bundleProviders(project.folder, registry.tools)!;
-  const folder = await mkdtemp(path.join(tmpdir(), 'procgate-providers-'));
-  try {
-    const file = path.join(folder, 'providers.mjs');
-    await writeFile(file, code);
-    const { default: classes } = (await import(pathToFileURL(file).href)) as { default: Providers };
-    return { providers: () => Promise.resolve(classes), files };
-  } catch (error) {
-    throw new ProcgateError(`A provider failed as it was loaded: ${messageOf(error)}`);
-  } finally {
-    await rm(folder, { recursive: true });
-  }
+  const last = loaded.get(project);
+  if (last?.code === code) return { providers: () => Promise.resolve(last.classes), files };
+  // A file may have been saved since it was checked, and before it was bundled.
+  requireScanned(project, registry);
+  const classes = await importCode(code);
+  loaded.set(project, { code, classes });
+  return { providers: () => Promise.resolve(classes), files };
 }

@@ -1,10 +1,10 @@
-import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Project, ts } from 'ts-morph';
 import { SourceError } from '../../registry/errors.ts';
 import { PROVIDER_API } from './bundle.ts';
+import { record, type Input } from './inputs.ts';
 
 export { ts };
 
@@ -33,14 +33,18 @@ export class Compiled {
   readonly checker: ts.TypeChecker;
   /** The project's own files among them. */
   readonly sources: ts.SourceFile[];
+  readonly inputs: Input[] = [];
   readonly #folder: string;
   readonly #program: ts.Program;
 
   /** `declarations` is the path and the text of the procedures' types. */
   constructor(folder: string, files: string[], declarations: [string, string]) {
     const config = path.join(folder, 'tsconfig.json');
+    const fileSystem = new Project().getFileSystem();
+    record(fileSystem, this.inputs);
     const project = new Project({
-      ...(existsSync(config) && { tsConfigFilePath: config }),
+      fileSystem,
+      ...(fileSystem.fileExistsSync(config) && { tsConfigFilePath: config }),
       skipAddingFilesFromTsConfig: true,
       compilerOptions: OPTIONS,
     });

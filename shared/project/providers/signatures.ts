@@ -7,12 +7,14 @@ import { qualifiedName } from '../../registry/qualified-name.ts';
 import { proceduresCalled } from './calls.ts';
 import { Compiled, isPublic, ts } from './compiler.ts';
 import { DECLARATIONS_FILE, declarationsOf } from './declarations.ts';
+import type { Input } from './inputs.ts';
 import { mayBeAbsent, requireDistinct, TypeReader } from './types.ts';
 
 export interface Signatures {
   methods: Procedure[];
   /** The project's files that they were read from. */
   files: string[];
+  inputs: Input[];
 }
 
 /** Whether a class or an interface names DataProvider, itself or through what it extends. */
@@ -123,5 +125,5 @@ export function readSignatures(folder: string, providers: string[], lock: Lock):
       return method;
     });
   });
-  return { methods, files: compiled.files };
+  return { methods, files: compiled.files, inputs: compiled.inputs };
 }
