@@ -41,7 +41,7 @@ tools:
   spread: { procedure: public.spread, enabled: true, output: json }
   mine: { procedure: public.echo, enabled: true, scopes: [own], parameters: { n: { claim: id } } }
   asked: { procedure: public.echo, enabled: true, confirm: true }
-  wait: { method: P.wait, enabled: true }
+  wait: { method: P.wait, enabled: false }
 `,
 };
 
@@ -54,6 +54,10 @@ beforeAll(async () => {
 });
 afterAll(() => project.remove().finally(database.close));
 const scratch = scratchProjects();
+
+// A start compiles an enabled provider, which takes seconds, so only the tests that need it turn it on.
+beforeEach(() => project.write('procgate.yaml', FILES['procgate.yaml']));
+const enableProvider = () => project.write('procgate.yaml', FILES['procgate.yaml'].replace('false', 'true'));
 
 /** As a desktop client starts it: from some other folder. */
 const launch = ({ folder, env }, ...args) => ({
@@ -89,12 +93,7 @@ test.each([
   const client = make();
   await client.connect(new Transport(launch(project)));
   try {
-    expect((await client.listTools()).tools.map(({ name }) => name).toSorted()).toEqual([
-      'asked',
-      'echo',
-      'spread',
-      'wait',
-    ]);
+    expect((await client.listTools()).tools.map(({ name }) => name).toSorted()).toEqual(['asked', 'echo', 'spread']);
     const results = await Promise.all([1, 2, 3].map((n) => client.callTool({ name: 'echo', arguments: { n } })));
     expect(results.map((result) => result.structuredContent.rows[0].echo)).toEqual([1, 2, 3]);
     expect(await client.callTool({ name: 'asked', arguments: { n: 1 } })).toMatchObject({ isError: true });
@@ -112,7 +111,7 @@ test('on 2026-07-28, a client acts with --claim and has a person approve', async
   client.setRequestHandler('elicitation/create', () => ({ action: 'accept', content: {} }));
   await client.connect(new Transport2(launch(project, '--claim', 'scope=own', '--claim', 'id=17')));
   try {
-    expect((await client.listTools()).tools).toHaveLength(5);
+    expect((await client.listTools()).tools).toHaveLength(4);
     expect((await client.callTool({ name: 'mine' })).structuredContent.rows).toEqual([{ echo: 17 }]);
     expect((await client.callTool({ name: 'asked', arguments: { n: 2 } })).structuredContent.rows).toEqual([
       { echo: 2 },
@@ -124,6 +123,7 @@ test('on 2026-07-28, a client acts with --claim and has a person approve', async
 });
 
 test('calls overtake each other, end after the input does, and leave only protocol on standard output', async () => {
+  enableProvider();
   fs.mkdirSync(project.path('.procgate/calls'), { recursive: true });
   const { send, reply, replies, child, closed, seen } = started();
   const gate = project.path('gate');
@@ -147,6 +147,7 @@ test.each([
     (child) => (child.stdout.destroy(), child.stderr.destroy(), child.stdin.write(`${LIST}\n`)),
   ],
 ])('%s cuts no call short', async (name, end) => {
+  enableProvider();
   const { send, child, closed, seen } = started();
   send(call(2, 'wait', { file: project.path(name) }));
   await eventually(() => seen.stderr.includes('raw noise'));
@@ -170,7 +171,7 @@ test('a bad line gets its error, and the next is served exactly, also after a re
   expect(errors.map(({ code }) => code).toSorted((a, b) => a - b)).toEqual([-32700, -32600, -32000]);
   expect(errors.at(-1).message).toMatch(/larger than the limit/);
   project.write('procgate.yaml', FILES['procgate.yaml'].replace('  spread:', '  renamed:'));
-  await eventually(() => seen.stderr.includes('Reloaded: 4 tools (--claim can open 1 more)'));
+  await eventually(() => seen.stderr.includes('Reloaded: 3 tools (--claim can open 1 more)'));
   send(call(4, 'renamed'));
   expect((await reply(4)).result.structuredContent).toEqual({ a: 1 });
 });
