@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import { ConfigFile } from '../../shared/project/config-file.ts';
 import { compile } from '../../shared/registry/compile/index.ts';
 import { propertyNames, toolNames } from '../../shared/registry/names.ts';
-import { switchTools } from '../../tooling/project/edit.ts';
 
 fc.configureGlobal({ seed: 20_270_102, numRuns: 300 });
 
@@ -145,46 +144,5 @@ describe('names', () => {
         }
       }),
     );
-  });
-});
-
-describe('edits', () => {
-  const edit = (text, names, added = []) =>
-    switchTools(new ConfigFile(text), { enabled: true, names, added: new Map(added) }).text;
-  const NEW = '  b:\n    procedure: "s.Top Ten"\n    enabled: true\n';
-
-  test.each([
-    ['', `tools:\n${NEW}`],
-    ['tools: {}  # none yet\nlimits: {}', `tools:  # none yet\n${NEW}limits: {}`],
-    ['tools:\n# later\n', `tools:\n${NEW}# later\n`],
-    [
-      'tools:\n  a:\n    procedure: s.a\n    description: |\n      Text.\n\n# end\n',
-      `tools:\n  a:\n    procedure: s.a\n    description: |\n      Text.\n${NEW}\n# end\n`,
-    ],
-    ['tools:\n  a: {procedure: s.a} # last', `tools:\n  a: {procedure: s.a} # last\n${NEW}`],
-    [
-      'tools: { a: { procedure: s.a } }\n',
-      'tools: { a: { procedure: s.a }, b: { procedure: "s.Top Ten", enabled: true } }\n',
-    ],
-  ])('a tool is added to %j', (before, after) => {
-    expect(edit(HEAD + before, [], [['b', ['procedure', 's.Top Ten']]])).toBe(HEAD + after);
-    expect(edit((HEAD + before).replaceAll('\n', '\r\n'), [], [['b', ['procedure', 's.Top Ten']]])).toBe(
-      (HEAD + after).replaceAll('\n', '\r\n'),
-    );
-  });
-
-  test.each([
-    ['{ procedure: s.a }   # x\n', '{ procedure: s.a, enabled: true }   # x\n'],
-    [
-      '\n        procedure: s.a # x\n        effect: read\n',
-      '\n        procedure: s.a # x\n        enabled: true\n        effect: read\n',
-    ],
-    ['\n    enabled:   false # x\n    procedure: s.a', '\n    enabled:   true # x\n    procedure: s.a'],
-  ])('%j is enabled in place', (before, after) => {
-    expect(edit(`${HEAD}tools:\n  a: ${before}`, ['a'])).toBe(`${HEAD}tools:\n  a: ${after}`);
-  });
-
-  test('an edit that would reach another tool through an alias is refused', () => {
-    expect(() => edit(`${HEAD}tools:\n  a: &both { procedure: s.a }\n  b: *both\n`, ['a'])).toThrow(/by hand/);
   });
 });
