@@ -1,14 +1,12 @@
 import { CONFIG_FILE } from '../../shared/project/config-file.ts';
-import { writeText } from '../../shared/project/files.ts';
 import { LOCK_FILE } from '../../shared/project/project-files.ts';
-import { DECLARATIONS_FILE, declarationsOf } from '../../shared/project/providers/declarations.ts';
-import { findDrift, findHiddenRenames } from '../../shared/registry/drift/index.ts';
-import { ProcgateError } from '../../shared/registry/errors.ts';
+import { findDrift } from '../../shared/registry/drift/index.ts';
 import { routinesOf } from '../../shared/registry/lock.ts';
 import { qualifiedName } from '../../shared/registry/qualified-name.ts';
+import { adoptScan } from '../project/locking.ts';
 import { newConfig } from '../project/new-config.ts';
 import type { Project } from '../project/project.ts';
-import { scanDatabase, withMethods } from '../project/scanning.ts';
+import { scanDatabase } from '../project/scanning.ts';
 import { refreshSchemaCopy } from '../schema/editors.ts';
 import { driftLine } from './drift.ts';
 import { count, print, printJson, tell } from './output.ts';
@@ -18,17 +16,7 @@ const ADVICE = ' Next: procgate list, and procgate enable';
 export async function scan(project: Project, { json }: { json?: boolean }, advice = ADVICE): Promise<void> {
   const existing = project.hasConfig ? project.readConfig() : undefined;
   const previous = project.hasLock ? project.readLock() : undefined;
-  const ofDatabase = await scanDatabase(project, previous, tell);
-  // Written first, since a provider that does not compile is mended against these.
-  if (existing?.config.providers.length) writeText(project.path(DECLARATIONS_FILE), declarationsOf(ofDatabase));
-  const lock = existing ? withMethods(project, existing, ofDatabase) : ofDatabase;
-  const renames = existing && previous ? findHiddenRenames(existing.config, previous, lock) : [];
-  if (renames.length > 0) {
-    throw new ProcgateError(
-      `${renames.join('\n')}\n${LOCK_FILE} was not written. In ${CONFIG_FILE}, hide the new name, or remove the old one if the new column may be shown. Then scan again.`,
-    );
-  }
-  project.writeLock(lock);
+  const lock = adoptScan(project, await scanDatabase(project, previous, tell), { file: existing, previous });
   const file = existing ?? newConfig(project);
   if (!existing) {
     project.writeConfig(file);

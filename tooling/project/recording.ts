@@ -5,46 +5,44 @@ import { qualifiedName } from '../../shared/registry/qualified-name.ts';
 import { withColumns, type ResultColumn, type Source } from '../../shared/registry/source.ts';
 import type { Tool } from '../../shared/registry/tool.ts';
 
+/** Undefined for a tool whose shape a call can record. */
+export function whyNoRecording({ definition, procedure, output }: Tool): string | undefined {
+  if (procedure.kind === 'method') return `The return type of ${qualifiedName(procedure)} is its shape.`;
+  if (output.mode !== 'rows') return `${definition.name} has "output: ${output.mode}", and only rows have a shape.`;
+  return procedure.columns && !procedure.recorded
+    ? `The server describes the result of ${qualifiedName(procedure)} already.`
+    : undefined;
+}
+
 /** Records the shape of a procedure's first result set from one call, where the server cannot describe it. */
 export class ShapeRecorder {
-  readonly #lock: Lock;
-  readonly #name: string;
-  readonly #hadColumns: boolean;
+  readonly #procedure: Procedure;
   #first: ResultColumn[] | undefined;
 
-  /** Throws before any call is made, if there is nothing to record. */
-  constructor(lock: Lock, { definition, procedure, output }: Tool) {
-    this.#lock = lock;
-    this.#name = qualifiedName(procedure);
-    this.#hadColumns = Boolean(procedure.columns?.length);
-    if (procedure.kind === 'method')
-      throw new ProcgateError(`The return type of ${this.#name} is its shape. It was not called.`);
-    if (output.mode !== 'rows')
-      throw new ProcgateError(
-        `${definition.name} has "output: ${output.mode}", and only rows have a shape. It was not called.`,
-      );
-    if (procedure.columns && !procedure.recorded)
-      throw new ProcgateError(`The server describes the result of ${this.#name} already. It was not called.`);
+  constructor({ procedure }: Tool) {
+    this.#procedure = procedure;
   }
 
-  #lockWith(shape: Pick<Procedure, 'columns' | 'recorded'>): Lock {
-    const procedures = this.#lock.procedures.map((procedure) =>
-      qualifiedName(procedure) === this.#name ? { ...procedure, ...shape } : procedure,
+  #with(lock: Lock, shape: Pick<Procedure, 'columns' | 'recorded'>): Lock {
+    const name = qualifiedName(this.#procedure);
+    const procedures = lock.procedures.map((procedure) =>
+      qualifiedName(procedure) === name ? { ...procedure, ...shape } : procedure,
     );
-    return parseLock({ ...this.#lock, procedures });
+    return parseLock({ ...lock, procedures });
   }
 
   /** What the call is compiled from, so that an earlier recording cannot refuse the new shape. */
-  get lockWithoutShape(): Lock {
-    return this.#lockWith({ columns: undefined, recorded: undefined });
+  withoutShape(lock: Lock): Lock {
+    return this.#with(lock, { columns: undefined, recorded: undefined });
   }
 
-  watch(source: Pick<Source, 'call'>): Pick<Source, 'call'> {
+  watch<Calling extends Pick<Source, 'call'>>(source: Calling): Calling {
     const note = (columns: ResultColumn[]): ResultColumn[] => {
       this.#first ??= columns;
       return columns;
     };
-    return { call: (call, sink) => source.call(call, withColumns(sink, note)) };
+    const call: Source['call'] = (request, sink) => source.call(request, withColumns(sink, note));
+    return { ...source, call };
   }
 
   get sawResultSet(): boolean {
@@ -52,8 +50,8 @@ export class ShapeRecorder {
   }
 
   /** After a call that succeeded. */
-  lockWithShape(): Lock {
-    if (!this.sawResultSet && this.#hadColumns)
+  withShape(lock: Lock): Lock {
+    if (!this.sawResultSet && this.#procedure.columns?.length)
       throw new ProcgateError('The call ran, and returned no result set. The earlier recording was kept.');
     const columns = (this.#first ?? []).map(({ name, describe }) => ({ name, type: describe() }));
     const only = columns.length === 1 ? columns[0]!.name : '';
@@ -62,6 +60,6 @@ export class ShapeRecorder {
         `The first result set was ${isErrorMessage(only) ? 'an ErrorMessage' : 'a FOR JSON document'}, which is no shape. Nothing was recorded.`,
       );
     }
-    return this.#lockWith({ columns, recorded: true });
+    return this.#with(lock, { columns, recorded: true });
   }
 }
