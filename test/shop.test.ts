@@ -108,6 +108,7 @@ describe('npm start', () => {
     const server = await project.start(inRepository(script));
     expect((await server.row('order_details', { order_id: 1001 })).status).toBe('shipped');
     expect(server.output()).toContain(`claude mcp add --transport http shop ${server.url}`);
+    expect(await (await fetch(/http:\S+token=\S+/.exec(server.output())[0])).text()).toContain('procgate Designer');
     expect(await server.stop('SIGINT')).toBe(0);
   });
 });

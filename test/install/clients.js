@@ -37,3 +37,10 @@ await whileServing('serve', (url) =>
     useTools(new StdioClientTransport({ command: 'procgate', args: ['stdio'] })),
   ]),
 );
+
+await whileServing('designer', async ({ origin, search }) => {
+  const text = async (path, request) => (await fetch(origin + path + search, request)).text();
+  assert.match(await text('/'), /procgate Designer/);
+  assert.match(await text('/app.js'), /What the agent sees/);
+  assert.match(await text('/api/catalog', { method: 'POST', body: 'null' }), /"tool":"twice"/);
+});

@@ -76,7 +76,17 @@ export class TestProject {
     return this.start(CLI, 'serve', '--port', '0', ...options);
   }
 
+  /** Gives the printed link. */
+  async designer() {
+    return (await this.#launch([CLI, 'designer'], /http:\S+token=\S+/)).url;
+  }
+
   async start(...command) {
+    const server = await this.#launch(command, /http:\S+\/mcp/);
+    return { ...mcpClient(server.url), ...server };
+  }
+
+  async #launch(command, address) {
     const child = spawn(process.execPath, command, { cwd: this.folder, env: this.env });
     const exited = once(child, 'exit');
     let output = '';
@@ -88,14 +98,14 @@ export class TestProject {
     this.servers.push(stop);
     const [url] = await eventually(() => {
       if (child.exitCode !== null) throw new Error(`serve exited:\n${output}`);
-      return /http:\S+\/mcp/.exec(output);
+      return address.exec(output);
     }, 'serve');
     const logged = () =>
       output
         .split('\n')
         .filter((line) => line.startsWith('{') && line.endsWith('}'))
         .map((line) => JSON.parse(line));
-    return { ...mcpClient(url), stop, pid: child.pid, output: () => output, logged };
+    return { url, stop, pid: child.pid, output: () => output, logged };
   }
 
   async remove() {

@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import type { Project } from '../project/project.ts';
 import type { CallOptions } from './call.ts';
+import type { DesignerOptions } from './designer.ts';
 import type { DoctorOptions } from './doctor.ts';
 import { run } from './run.ts';
 import type { ServeOptions } from './serve.ts';
@@ -124,6 +125,13 @@ program
   .description('serve the enabled tools on standard input and output, for a client that starts a local process')
   .option(...CLAIM_OPTION)
   .action(async (options: StdioOptions) => (await import('./stdio.ts')).stdio(await project(), options));
+
+program
+  .command('designer')
+  .description('enable, describe and try tools in a browser')
+  .option('-p, --port <number>', '0 takes a free one', '0')
+  .option('--no-open', 'print the link, and open no browser')
+  .action(async (options: DesignerOptions) => (await import('./designer.ts')).designer(await project(), options));
 
 program
   .command('synth')

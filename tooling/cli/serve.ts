@@ -5,6 +5,7 @@ import { needsCaller, type Registry } from '../../shared/registry/tool.ts';
 import { jsonLog } from '../../shared/runtime/log.ts';
 import { MCP_PATH } from '../../shared/runtime/mcp/http.ts';
 import type { Project } from '../project/project.ts';
+import { clientSettings, DEFAULT_PORT } from '../server/clients.ts';
 import { createGateway } from '../server/gateway.ts';
 import { listen, parsePort } from '../server/listener.ts';
 import { keepLive } from '../server/live.ts';
@@ -12,9 +13,7 @@ import { sharingCalls } from '../server/recent-calls.ts';
 import { requireSafeAddress, siteOf, type Listening, type Site } from '../server/site.ts';
 import { parseClaims } from './claims.ts';
 import { interrupted } from './interrupt.ts';
-import { count, print, tell } from './output.ts';
-
-const DEFAULT_PORT = '8787';
+import { count, print, table, tell } from './output.ts';
 
 export interface ServeOptions {
   host?: string;
@@ -38,7 +37,9 @@ function summary({ tools }: Registry): string {
 }
 
 function welcome(registry: Registry, { claims }: Listening, url: string): string {
-  const name = registry.name.replace(/[^\w-]+/g, '-');
+  const clients = clientSettings(registry.name, { url }).flatMap(({ client, file, settings, command }) =>
+    typeof settings === 'string' ? [] : [[`  ${client}`, command ?? `in ${file}: ${JSON.stringify(settings)}`]],
+  );
   const remarks = [
     registry.tools.length === 0 && 'None is enabled yet: see "procgate list" and "procgate enable".',
     claims
@@ -48,9 +49,7 @@ function welcome(registry: Registry, { claims }: Listening, url: string): string
   return `${[`Serving ${summary(registry)} at ${url}`, ...remarks.filter(Boolean)].join('\n')}
 
 Connect a client over Streamable HTTP:
-  Claude Code  claude mcp add --transport http ${name} ${url}
-  VS Code      in .vscode/mcp.json: { "servers": { "${name}": { "type": "http", "url": "${url}" } } }
-  Cursor       in .cursor/mcp.json: { "mcpServers": { "${name}": { "url": "${url}" } } }
+${table(clients)}
 
 Changes to ${CONFIG_FILE}, the lock and providers apply at once. Ctrl+C stops the server.`;
 }
@@ -58,7 +57,7 @@ Changes to ${CONFIG_FILE}, the lock and providers apply at once. Ctrl+C stops th
 export interface RunningServer {
   url: string;
   welcome: string;
-  reload(): Promise<void>;
+  reload: () => Promise<void>;
   close(): Promise<void>;
 }
 

@@ -1,5 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { applyPending } from '../../shared/sources/migrate.ts';
+import { startDesigner } from '../designer/server.ts';
+import { Workspace } from '../designer/workspace.ts';
 import { Project } from '../project/project.ts';
 import { interrupted } from './interrupt.ts';
 import { print, tell } from './output.ts';
@@ -16,9 +18,13 @@ await run(async () => {
   await project.withSource(async (source) => {
     await applyPending(project.readMigrations(), source, tell);
     const server = await startServer(project, source, registry, listening);
+    const designer = await startDesigner(new Workspace(project, source, server.reload), {
+      port: 0,
+      mcpUrl: server.url,
+    });
     const stopped = interrupted();
-    print(server.welcome);
+    print(`${server.welcome}\n\nEnable, describe and try the tools in the Designer: ${designer.link}`);
     await stopped;
-    await server.close();
+    await Promise.all([server.close(), designer.close()]);
   }, tell);
 });

@@ -29,7 +29,11 @@ function firstSteps(project: Project, start: Start): Step[] {
 
 export function nextSteps(project: Project, start: Start): Step[] {
   const procgate = installedIn(project.folder, 'procgate') ? 'npx procgate' : 'procgate';
-  const steps: Step[] = [...firstSteps(project, start), ['serve', 'serve the tools to an MCP client']];
+  const steps: Step[] = [
+    ...firstSteps(project, start),
+    ['designer', 'or enable, describe and try tools in a browser'],
+    ['serve', 'serve the tools to an MCP client'],
+  ];
   const cdk: Step[] = installedIn(project.folder, 'aws-cdk') ? [] : [['npm install -D aws-cdk', "get the CDK's CLI"]];
   return [
     ...steps.map(([command, purpose]): Step => [`${procgate} ${command}`, purpose]),

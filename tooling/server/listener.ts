@@ -8,7 +8,7 @@ const SWEEP_MS = 200;
 export interface Listener {
   origin: string;
   /** Lets the requests that are under way finish. */
-  close(): Promise<void>;
+  close: () => Promise<void>;
 }
 
 export function parsePort(port: string): number {

@@ -26,7 +26,7 @@ function typeChange(before: ValueType, after: ValueType): string {
     : `was ${before.sql}, and is now ${after.sql}`;
 }
 
-function defaultText({ default: fallback }: Parameter): string {
+export function defaultText({ default: fallback }: Parameter): string {
   if (!fallback) return 'no default';
   return fallback.value === undefined ? 'a default' : `the default ${JSON.stringify(fallback.value)}`;
 }
