@@ -5,7 +5,7 @@ import type { Project } from '../project/project.ts';
 export function synth(project: Project): void {
   if (!process.env['CDK_OUTDIR'])
     throw new ProcgateError(
-      'This is for cdk to run. Put { "app": "npx procgate synth" } in cdk.json, and run "npx cdk synth".',
+      'This is for cdk to run. Run "npx cdk synth", after "procgate init" if there is no cdk.json.',
     );
   const app = createApp(project.folder);
   try {
