@@ -22,6 +22,10 @@ const IDLE_CLIENT_SECONDS = 300;
 /** A Lambda's request holds 6 MB. */
 const MAX_PLAN_BYTES = 6_000_000;
 
+function megabytes(value: unknown): string {
+  return `${(Buffer.byteLength(JSON.stringify(value)) / 1e6).toFixed(1)} MB`;
+}
+
 export interface AccessProps {
   home: Home;
   key: IKey;
@@ -100,8 +104,9 @@ export class Access extends Construct {
     const { home, key, database, login } = this.#props;
     const plan = JSON.stringify(this.#props.plan);
     if (Buffer.byteLength(plan) > MAX_PLAN_BYTES) {
+      const { tools, migrations = [] } = this.#props.plan;
       throw new ProcgateError(
-        `${this.node.path}: sql/ and the tools take more than the 6 MB that a deploy can carry. Load bulk data another way.`,
+        `${this.node.path}: sql/ takes ${megabytes(migrations)} and ${tools.length} tools take ${megabytes(tools)}, and a deploy can carry 6 MB. Load bulk data another way, or give the tenant fewer "tools".`,
       );
     }
     const hook = new ProcgateFunction(this, 'Hook', {
