@@ -77,7 +77,8 @@ describe('a connection string', () => {
     ['Server=h;Uid=u;Pwd=a;hunter2', /holds ; in quotes/],
     ['Server=h;Uid=u;Pwd=a;hunter2=b', /holds ; in quotes/],
     ['Server=h;Uid=u;Pwd=a;hunter2;Database=d', /holds ; in quotes/],
-    [`Server=(localdb)\\MSSQLLocalDB;${LOGIN}`, /LocalDB/],
+    [`Server=(localdb)\\MSSQLLocalDB;AttachDbFilename=d.mdf`, /LocalDB/],
+    ['Server=h;AttachDbFilename=d.mdf;Uid=u;Pwd=hunter2', /unknown option/],
     [`Server=np:\\\\h\\pipe\\sql\\query;${LOGIN}`, /over TCP/],
     [`Server=h,x;${LOGIN}`, /port last/],
     [`Server=h;${LOGIN};Trusted_Connection=True`, /Integrated Security/],
@@ -112,7 +113,7 @@ describe('.env', () => {
 
   test('a comment may follow a URL, and an empty value means none', () => {
     expect(read('NAME=postgres://h/d?ssl=true # live')).toBe('postgres://h/d?ssl=true');
-    expect(read('NAME= # none\nPROCGATE_TOKEN=x')).toBeUndefined();
+    expect(read('NAME= # none\nPROCGATE_DEBUG=1\nNAME_OLD=postgres://h/d')).toBeUndefined();
   });
 
   test.each([

@@ -8,7 +8,8 @@ import { ProcgateError } from '../../shared/registry/errors.ts';
 const NAME = 'PROCGATE_DATABASE_URL';
 const SETTING = new RegExp(`^(?:export\\s+)?${NAME}\\s*=\\s*(.*)$`);
 /** Another spelling of the name, another shell's syntax, or a URL with no name. */
-const ATTEMPT = /^[^=]*procgate\W*_?(?:d|url|conn)|^\W*(?:[\w:]+:\/\/|(?:server|data source|host)\s*=.*;)/i;
+const ATTEMPT =
+  /^[^=]*procgate[\W_]?(?:d\w*(?:ur[li]|string)|url|database|db|conn\w*)\b|^\W*(?:[\w:]+:\/\/|(?:server|data source|host)\s*=.*;)/i;
 const QUOTED = /^(["'`])(.*?)\1(?:\s+#.*)?$/;
 
 function valueOf(text: string, where: string): string {

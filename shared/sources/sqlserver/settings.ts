@@ -26,7 +26,7 @@ const IGNORED =
   `driver provider persistSecurityInfo multipleActiveResultSets marsConnection pooling minPoolSize packetSize
   commandTimeout requestTimeout connectRetryCount connectRetryInterval connectionLifetime loadBalanceTimeout enlist
   workstationId wsid failoverPartner networkLibrary asynchronousProcessing transparentNetworkIpResolution
-  poolBlockingPeriod typeSystemVersion attachDbFilename userInstance`.split(/\s+/);
+  poolBlockingPeriod typeSystemVersion`.split(/\s+/);
 
 type Given = Settings<keyof typeof OPTIONS>;
 
@@ -35,8 +35,6 @@ const SERVER = /^(?:tcp:)?\s*(.*?)(?:\\(.*?))?(?:\s*(?:,|(?<!:.*):)\s*(\d{1,5}))
 function addressOf(given: Given): { server: string; port?: number; instanceName?: string } {
   const [, host, instanceName = given.instanceName, port = given.port] = SERVER.exec(given.host ?? '')!;
   if (!host) throw badUrl('names no server.');
-  if (/^\(localdb\)/i.test(host))
-    throw badUrl('names LocalDB, which takes no TCP connections. Use SQL Server Express or Developer, with TCP/IP on.');
   if (/^(?:np|lpc|admin):/i.test(host)) throw badUrl('must name a server over TCP, as host,port.');
   if (`${host}${instanceName}`.includes(',') || Number(port) > 65_535)
     throw badUrl('must give the port last, as a number up to 65535: host\\instance,port.');
@@ -72,6 +70,8 @@ function optionsOf(given: Given): mssql.IOptions {
 }
 
 export function sqlServerSettings(text: string, login?: Login): mssql.config {
+  if (/[=/@]\s*\(localdb\)/i.test(text))
+    throw badUrl('names LocalDB, which takes no TCP connections. Use SQL Server Express or Developer, with TCP/IP on.');
   const given = { ...readSettings(text, OPTIONS, IGNORED), ...login };
   const { instanceName, ...address } = addressOf(given);
   const seconds = Number(given.connectTimeout);
