@@ -18,6 +18,9 @@ const PROJECTS = [
   { label: '5,000, all tools, a provider', procedures: 5000, all: true, provider: true },
 ];
 
+// tedious warns of an IP address as a server's name, in the middle of the tables.
+process.noDeprecation = true;
+
 const program = new Command()
   .description("Times procgate's commands, each in a new process, and prints Markdown tables.")
   .argument('[url...]', 'mssql:// or postgres:// URLs of logins that may create and drop a database')
