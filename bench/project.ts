@@ -1,50 +1,95 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { Engine } from '../shared/registry/lock.ts';
+import { stringify } from 'yaml';
+import type { Registry } from '../shared/registry/tool.ts';
+import { ORDER_ROWS, script, times } from './data.ts';
+import type { Database } from './database.ts';
+import { scratchFolder } from './scratch.ts';
+import { DESCRIPTIONS, toolName, TOOLS } from './work.ts';
 
 export const CLI = fileURLToPath(new URL('../tooling/cli/main.js', import.meta.url));
+export const AUTH = { issuer: 'https://login.example.com', audience: 'https://mcp.example.com/mcp' };
 
-const ROWS = 2000;
+/** The only settings that differ from the defaults. */
+const LIMITS = { maxRows: ORDER_ROWS, maxBytes: 5_000_000, callsPerMinute: 100_000_000 };
 
-/** Ten columns: three integers, four texts, a decimal, a timestamp and a flag. */
-function script(engine: Engine): string {
-  const [text, stamp, flag] =
-    engine === 'sqlserver' ? ['nvarchar(60)', 'datetime2(3)', 'bit'] : ['text', 'timestamp(3)', 'boolean'];
-  const table = `CREATE TABLE bench_orders (id int PRIMARY KEY, customer_id int, quantity int, customer ${text}, product ${text},
-    city ${text}, status ${text}, total decimal(12, 2), placed_at ${stamp}, paid ${flag});`;
-  const inserts = Array.from({ length: ROWS }, (_, id) => {
-    const placed = new Date(1.7e12 + id * 9_876_543).toISOString().slice(0, -1);
-    return `INSERT INTO bench_orders VALUES (${id}, ${id % 97}, ${id % 12}, 'Customer ${id % 97} Ltd', 'Product number ${id}',
-      'Gothenburg', 'shipped', ${(id * 13.37).toFixed(2)}, '${placed}', '${id % 2}');`;
-  });
-  const select = 'SELECT * FROM bench_orders WHERE id <';
-  const procedure =
-    engine === 'sqlserver'
-      ? `GO\nCREATE PROCEDURE bench_list @count int, @city nvarchar(60) = NULL AS ${select} @count ORDER BY id`
-      : `CREATE FUNCTION bench_list(count int, city text DEFAULT NULL) RETURNS SETOF bench_orders LANGUAGE sql AS $$ ${select} count ORDER BY id $$;`;
-  return [table, ...inserts, procedure].join('\n');
+const provider = (schema: string): string => `import type { CallContext, DataProvider, Int4 } from 'procgate/provider';
+export class Orders implements DataProvider {
+  async brief(count: Int4, context: CallContext): Promise<{ rows: { id: Int4; product: string }[] }> {
+    const { rows } = await context.call('${schema}.first_orders', { count, town: 'Gothenburg' });
+    return { rows: rows.map((row) => ({ id: row.id as number, product: row.product as string })) };
+  }
+}`;
+
+function schemaOf({ engine }: Database): string {
+  return engine === 'sqlserver' ? 'dbo' : 'public';
 }
 
-/** A scanned project with this many tools, all on one procedure. Only the caps are raised. */
-export function makeProject(engine: Engine, tools: number): string {
-  const folder = mkdtempSync(path.join(tmpdir(), 'procgate-bench-'));
-  const procedure = `${engine === 'sqlserver' ? 'dbo' : 'public'}.bench_list`;
-  const entries = Array.from(
-    { length: tools },
-    (_, index) =>
-      `  orders_${index}: { procedure: ${procedure}, enabled: true, effect: read, description: Lists the first orders. }`,
-  );
-  const limits = `limits: { maxRows: ${ROWS}, maxBytes: 1000000, callsPerMinute: 100000000 }`;
-  writeFileSync(
-    path.join(folder, 'procgate.yaml'),
-    ['version: 1', 'name: bench', limits, 'tools:', ...entries].join('\n'),
-  );
-  mkdirSync(path.join(folder, 'sql'));
-  writeFileSync(path.join(folder, 'sql', 'bench.sql'), script(engine));
-  for (const command of ['migrate', 'scan'])
-    execFileSync(process.execPath, [CLI, command], { cwd: folder, stdio: 'pipe' });
+function tool(database: Database, procedure: string, more?: object): object {
+  return { procedure: `${schemaOf(database)}.${procedure}`, enabled: true, effect: 'read', ...more };
+}
+
+function orderTools(database: Database, count: number): Record<string, object> {
+  const described = (): object => ({
+    description: DESCRIPTIONS.tool,
+    parameters: { count: { description: DESCRIPTIONS.count }, town: { description: DESCRIPTIONS.town } },
+  });
+  return Object.fromEntries(times(count, (index) => [toolName(index), tool(database, 'first_orders', described())]));
+}
+
+function run(command: string, folder: string, database: Database): void {
+  const env = { PROCGATE_DATABASE_URL: database.url.href, CDK_OUTDIR: path.join(folder, 'cdk.out') };
+  execFileSync(process.execPath, [CLI, command], { cwd: folder, env, stdio: 'pipe' });
+}
+
+function scannedProject(database: Database, config: object): string {
+  const folder = scratchFolder({
+    'procgate.yaml': stringify({ version: 1, name: 'bench', limits: LIMITS, ...config }),
+    'sql/bench.sql': script(database.engine),
+    'orders.ts': provider(schemaOf(database)),
+  });
+  for (const command of ['migrate', 'scan']) run(command, folder, database);
   return folder;
+}
+
+/** A project with this many tools, all on one procedure. */
+export function makeProject(database: Database, tools: number): string {
+  return scannedProject(database, { tools: orderTools(database, tools) });
+}
+
+/** The function's folders, as synthesis makes them. `mixed` has the other procedures and a provider too. */
+export type Assets = Record<'one' | 'many' | 'mixed', string>;
+
+export function synthesize(database: Database): Assets {
+  const orders = orderTools(database, TOOLS);
+  const others = ['wide_orders', 'articles', 'order_file', 'count_lines'].map((name) => [name, tool(database, name)]);
+  const tools = {
+    ...orders,
+    ...(Object.fromEntries(others) as object),
+    own_orders: tool(database, 'own_orders', { scopes: ['orders.read'], parameters: { town: { claim: 'town' } } }),
+    brief: { method: 'Orders.brief', enabled: true, effect: 'read' },
+  };
+  const tenant = (name: string, served: string[]): object => ({
+    database: { shared: 'main' },
+    auth: { audience: name },
+    tools: served,
+  });
+  const served = { one: [toolName(0)], many: Object.keys(orders), mixed: Object.keys(tools) };
+  const folder = scannedProject(database, {
+    tools,
+    providers: ['orders.ts'],
+    auth: AUTH,
+    deploy: { instances: { main: {} } },
+    tenants: Object.fromEntries(Object.entries(served).map(([name, names]) => [name, tenant(name, names)])),
+  });
+  run('synth', folder, database);
+  const assets = readdirSync(path.join(folder, 'cdk.out')).map((name) => path.join(folder, 'cdk.out', name));
+  const serving = (names: string[]): string =>
+    assets.find((asset) => {
+      const file = path.join(asset, 'registry.json');
+      return existsSync(file) && (JSON.parse(readFileSync(file, 'utf8')) as Registry).tools.length === names.length;
+    })!;
+  return { one: serving(served.one), many: serving(served.many), mixed: serving(served.mixed) };
 }

@@ -1,0 +1,26 @@
+import { createServer } from 'node:http';
+import type { Handler } from '../functions/mcp/handler.ts';
+
+// Stands in for API Gateway and Lambda's runtime client: each request becomes an event for the bundle.
+
+const FUNCTION_MS = 29_000;
+
+const { handler } = (await import(`${process.env['LAMBDA_TASK_ROOT']}/index.mjs`)) as { handler: Handler };
+
+createServer((request, response) => {
+  let body = '';
+  request.setEncoding('utf8').on('data', (text: string) => (body += text));
+  request.on('end', () => {
+    const event = {
+      rawPath: request.url!,
+      headers: request.headers as Record<string, string>,
+      body,
+      isBase64Encoded: false,
+      requestContext: { http: { method: request.method! }, authorizer: { jwt: { claims: {} } } },
+    };
+    void handler(event, { getRemainingTimeInMillis: () => FUNCTION_MS }).then((reply) => {
+      const bytes = Buffer.from(reply.body);
+      response.writeHead(reply.statusCode, { ...reply.headers, 'content-length': bytes.length }).end(bytes);
+    });
+  });
+}).listen(Number(process.argv[2]), '127.0.0.1');
