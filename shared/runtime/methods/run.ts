@@ -2,22 +2,13 @@ import { EXPIRED, until } from '../../registry/deadline.ts';
 import { CallFailure, Undeliverable } from '../../registry/source.ts';
 import { isWrapped, type Tool } from '../../registry/tool.ts';
 import { satisfies } from '../../registry/values/validate.ts';
-import type { Values } from '../arguments.ts';
-import type { Caller } from '../identity/caller.ts';
 import { Budget } from '../results/budget.ts';
 import { numberAsString, shapeEmbedded } from '../results/embedded.ts';
 import type { Result } from '../results/shape.ts';
 import type { Services } from '../services.ts';
 import { MethodCall } from './context.ts';
+import type { MethodRequest } from './database-calls.ts';
 import { toArgument, toResult } from './values.ts';
-
-export interface MethodRequest {
-  /** The method's arguments. Those of its procedures are added to them. */
-  sent: Values;
-  caller: Caller | undefined;
-  deadline: number;
-  replyBytes: number;
-}
 
 function resultOf(
   returned: unknown,
@@ -48,11 +39,11 @@ export async function runMethod(tool: Tool, { source, providers }: Services, req
     const Provider = (await providers())[schema]!;
     try {
       const value = await new Provider()[name]!(...args);
-      const forgotten = await call?.settle();
+      const forgotten = await call?.pending.settle();
       if (forgotten) throw forgotten.error;
       return value;
     } catch (error) {
-      await call?.settle();
+      await call?.pending.settle();
       throw call ? call.withWarning(error) : error;
     }
   };
