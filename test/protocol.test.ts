@@ -1,4 +1,6 @@
 import { request } from 'node:http';
+import { createHandler } from '../functions/mcp/handler.ts';
+import { Project } from '../tooling/project/project.ts';
 import { callBody, enveloped, LIST } from './support/client.ts';
 import { embedded } from './support/databases.ts';
 import { fixture } from './support/fixtures.ts';
@@ -52,6 +54,38 @@ test('2026-07-28 refuses a header that disagrees with the body, and opens no sub
   expect((await modern('tools/call', { name: 'identify' }, { 'mcp-name': 'add_tag' })).status).toBe(400);
   const response = await modern('subscriptions/listen', { notifications: { toolsListChanged: true } });
   expect(await errorOf(response)).toEqual([404, -32601]);
+});
+
+test.each([
+  ['server/discover', {}],
+  ['tools/list', {}],
+  ['tools/list', { cursor: 7 }],
+  ['tools/call', { name: 'count_tag', arguments: { tag: 'x' } }],
+  ['tools/call', { name: 'count_tag', arguments: [] }],
+  ['tools/call', { name: 'count_tag', requestState: 7 }],
+  ['tools/call', { name: 'nope' }],
+])("2026-07-28 answers %s %j as the SDK's own HTTP handler does", async (method, params) => {
+  const [body, headers] = enveloped(method, params);
+  const answer = async (more) => {
+    const { statusCode, body: reply } = await handler({
+      rawPath: '/mcp',
+      headers: { 'content-type': 'application/json', ...headers, ...more },
+      requestContext: { http: { method: 'POST' } },
+      body,
+    });
+    return [statusCode, JSON.parse(reply)];
+  };
+  const handler = createHandler(new Project(t.project.folder).compile(), {
+    source: { call: async () => {} },
+    log() {},
+  });
+  // Padding is allowed, and sends a request by way of that handler.
+  expect(await answer({})).toEqual(await answer({ 'mcp-method': `${method} ` }));
+});
+
+test.each(['mcp-protocol-version', 'mcp-method', 'mcp-name'])('2026-07-28 refuses a call without %s', async (name) => {
+  const [body, { [name]: _left, ...headers }] = enveloped('tools/call', { name: 'identify' });
+  expect((await t.post(body, headers)).status).toBe(400);
 });
 
 test('callers that use the same id at once each get their own answer', async () => {

@@ -1,23 +1,60 @@
-import { createMcpHandler, ProtocolErrorCode, type McpHttpHandler } from '@modelcontextprotocol/server';
+import {
+  createMcpHandler,
+  ProtocolErrorCode,
+  type InboundClassificationOutcome,
+  type JSONRPCRequest,
+  type McpHttpHandler,
+} from '@modelcontextprotocol/server';
 import { ACCEPTED, jsonResponse, MCP_PATH, refusal, type HttpRequest, type HttpResponse } from './http.ts';
-import { replyJson, type Exchange, type Reply, type ServerFactory } from './server.ts';
+import { ResidentServer } from './resident.ts';
+import { ENVELOPE_REVISION, replyJson, type Exchange, type Reply, type ServerFactory } from './server.ts';
 
 const PROTOCOL_HEADERS = ['content-type', 'mcp-protocol-version', 'mcp-method', 'mcp-name'];
 const NOT_HEADER_TEXT = /[^\t\x20-\x7e]/g;
 
-/** Serves 2026-07-28, where each request carries its own envelope, through the SDK's HTTP handler. */
+const SERVED_METHODS = new Set(['server/discover', 'tools/list', 'tools/call']);
+const PLAIN_NAME = /^[\w-]+$/;
+
+/** Whether the headers repeat the body letter for letter, which leaves the SDK's HTTP handler nothing to refuse. */
+function isPlain({ method, params }: JSONRPCRequest, headers: HttpRequest['headers']): boolean {
+  const name = headers['mcp-name'] ?? '';
+  return (
+    SERVED_METHODS.has(method) &&
+    headers['mcp-protocol-version'] === ENVELOPE_REVISION &&
+    headers['mcp-method'] === method &&
+    (method !== 'tools/call' || (name === params?.['name'] && PLAIN_NAME.test(name)))
+  );
+}
+
+/**
+ * Serves 2026-07-28. The SDK's HTTP handler makes a server, a `Request` and a `Response` each time, which adds half
+ * to the cost of a small call, so it gets only the requests that it has to judge. Both ways lead to the same handlers.
+ */
 export class EnvelopeEra {
   readonly #exchanges = new WeakMap<Request, Exchange>();
   readonly #handler: McpHttpHandler;
+  readonly #resident: ResidentServer;
 
   constructor(createServer: ServerFactory) {
+    this.#resident = new ResidentServer(createServer, 'envelope');
     this.#handler = createMcpHandler(
       ({ requestInfo }) => createServer(() => this.#exchanges.get(requestInfo!)!, 'envelope'),
       { legacy: 'reject' },
     );
   }
 
-  async answer({ headers }: HttpRequest, message: unknown, exchange: Exchange): Promise<HttpResponse> {
+  async answer(
+    { headers }: HttpRequest,
+    route: InboundClassificationOutcome,
+    message: unknown,
+    exchange: Exchange,
+  ): Promise<HttpResponse> {
+    return route.kind === 'modern' && route.messageKind === 'request' && isPlain(route.message, headers)
+      ? jsonResponse(200, await this.#resident.answer(route.message, exchange))
+      : this.#throughHandler(headers, message, exchange);
+  }
+
+  async #throughHandler(headers: HttpRequest['headers'], message: unknown, exchange: Exchange): Promise<HttpResponse> {
     const given = PROTOCOL_HEADERS.filter((name) => headers[name] !== undefined);
     const request = new Request(`http://localhost${MCP_PATH}`, {
       method: 'POST',

@@ -10,8 +10,8 @@ import { traceOf } from '../audit.ts';
 import type { Calls } from '../calls.ts';
 import type { Caller } from '../identity/caller.ts';
 import { EnvelopeEra } from './envelope-era.ts';
-import { HandshakeEra } from './handshake-era.ts';
 import { ACCEPTED, jsonResponse, refusal, type HttpRequest, type HttpResponse } from './http.ts';
+import { ResidentServer } from './resident.ts';
 import type { Exchange, ServerFactory } from './server.ts';
 
 /** Lambda's limit is 6,291,456 bytes. The rest is for the framing, and for errors in a batch. */
@@ -58,13 +58,13 @@ function pastLimits(messages: unknown[]): string | undefined {
 
 /** Answers the JSON-RPC in a request's body, in the revision that it is written in. */
 export class Messages {
-  readonly #handshake: HandshakeEra;
+  readonly #handshake: ResidentServer;
   readonly #envelope: EnvelopeEra;
   readonly #calls: Calls;
 
   constructor(factory: ServerFactory, calls: Calls) {
     this.#calls = calls;
-    this.#handshake = new HandshakeEra(factory);
+    this.#handshake = new ResidentServer(factory, 'handshake');
     this.#envelope = new EnvelopeEra(factory);
   }
 
@@ -102,7 +102,7 @@ export class Messages {
     const route = classifyInboundRequest({ httpMethod: 'POST', protocolVersionHeader: version, body });
     if (route.kind === 'reject' && Array.isArray(body))
       return refusal(route.httpStatus, route.message, { code: route.code });
-    if (route.kind !== 'legacy') return this.#envelope.answer(request, body, exchanges[0]!);
+    if (route.kind !== 'legacy') return this.#envelope.answer(request, route, body, exchanges[0]!);
     if (version !== undefined && route.reason !== 'initialize' && !SUPPORTED_PROTOCOL_VERSIONS.includes(version)) {
       return refusal(
         400,

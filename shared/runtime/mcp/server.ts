@@ -5,6 +5,7 @@ import {
   ProtocolError,
   ProtocolErrorCode,
   Server,
+  type Implementation,
   type RequestId,
   type ServerContext,
   type ServerOptions,
@@ -41,8 +42,21 @@ export interface Exchange extends Pick<CallRequest, 'args' | 'caller' | 'deadlin
   lacksScopes?: Tool;
 }
 
+/** The revisions from 2024-11-05 to 2025-11-25 begin with `initialize`. In 2026-07-28, each request has its own envelope. */
+export type Era = 'handshake' | 'envelope';
+
+export const ENVELOPE_REVISION = '2026-07-28';
+
+/** With no handshake to settle the revision, it is settled from the start. */
+class EnvelopeServer extends Server {
+  constructor(info: Implementation, options: ServerOptions) {
+    super(info, { ...options, supportedProtocolVersions: [ENVELOPE_REVISION] });
+    this._negotiatedProtocolVersion = ENVELOPE_REVISION;
+  }
+}
+
 /** Makes an SDK server, which finds each request's exchange by its id. */
-export type ServerFactory = (exchangeOf: (id: RequestId) => Exchange, era: 'handshake' | 'envelope') => Server;
+export type ServerFactory = (exchangeOf: (id: RequestId) => Exchange, era: Era) => Server;
 
 function outcomeMembers(outcome: Extract<Outcome, { kind: 'json' | 'text' | 'error' }>): string {
   const text = outcome.kind === 'json' ? outcome.json : outcome.text;
@@ -63,7 +77,7 @@ function confirmationOf({ mcpReq }: ServerContext): Confirmation {
 
 export function serverFactory(name: string, toolbox: Toolbox, calls: Calls): ServerFactory {
   return (exchangeOf, era) => {
-    const server = new Server(
+    const server = new (era === 'envelope' ? EnvelopeServer : Server)(
       { name, version: '1' },
       { capabilities: { tools: {} }, jsonSchemaValidator: NO_VALIDATOR },
     );
@@ -78,7 +92,8 @@ export function serverFactory(name: string, toolbox: Toolbox, calls: Calls): Ser
       // Before 2026-07-28, asking takes a session and a stream.
       const confirmation = era === 'envelope' ? confirmationOf(context) : { canAsk: false };
       const trace = traceOf(params._meta?.['traceparent'], exchange.headers);
-      const outcome = await calls.call({ ...exchange, name: params.name, confirmation, trace });
+      const { args, caller, deadline, replyBytes } = exchange;
+      const outcome = await calls.call({ args, caller, deadline, replyBytes, name: params.name, confirmation, trace });
       if (outcome.kind === 'unknown') {
         exchange.lacksScopes = outcome.lacksScopes;
         throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool: ${outcome.name}`);

@@ -1,11 +1,8 @@
 import type { JSONRPCMessage, JSONRPCRequest, RequestId, Transport } from '@modelcontextprotocol/server';
-import { replyJson, type Exchange, type Reply, type ServerFactory } from './server.ts';
+import { replyJson, type Era, type Exchange, type Reply, type ServerFactory } from './server.ts';
 
-/**
- * Serves the revisions that begin with `initialize`, 2024-11-05 to 2025-11-25, from one long-lived
- * SDK server. Callers choose their ids freely, so each request travels under an id of ours.
- */
-export class HandshakeEra {
+/** One long-lived SDK server for all callers. They choose their ids freely, so each request travels under an id of ours. */
+export class ResidentServer {
   readonly #pending = new Map<RequestId, { exchange: Exchange; settle(reply: Reply): void }>();
   readonly #connected: Promise<void>;
   #lastId = 0;
@@ -19,8 +16,8 @@ export class HandshakeEra {
     },
   };
 
-  constructor(createServer: ServerFactory) {
-    this.#connected = createServer((id) => this.#pending.get(id)!.exchange, 'handshake').connect(this.#transport);
+  constructor(createServer: ServerFactory, era: Era) {
+    this.#connected = createServer((id) => this.#pending.get(id)!.exchange, era).connect(this.#transport);
   }
 
   async answer(request: JSONRPCRequest, exchange: Exchange): Promise<string> {
