@@ -1,7 +1,9 @@
-import { createServer } from 'node:http';
 import type { Handler } from '../functions/mcp/handler.ts';
 
 // Stands in for API Gateway and Lambda's runtime client: each request becomes an event for the bundle.
+
+// Not imported, as in AWS's client: an import of it would load fetch as well.
+const { createServer } = process.getBuiltinModule('node:http');
 
 const FUNCTION_MS = 29_000;
 

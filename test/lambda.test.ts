@@ -1,18 +1,18 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
+import { cpSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { CreateTableCommand, DynamoDBClient, UpdateItemCommand } from '@aws-sdk/client-dynamodb';
 import dynalite from 'dynalite';
-import { build } from 'esbuild';
 import { parse } from 'yaml';
-import { FOR_NODE } from '../shared/project/bundling.ts';
+import { bundle } from '../dist/infra/bundles.js';
 import { Project } from '../tooling/project/project.ts';
 import { callBody, clientOver, confirmedCall, LIST } from './support/client.ts';
 import { direct, livePostgres, replayed } from './support/databases.ts';
 import { fixture } from './support/fixtures.ts';
 import { startIssuer } from './support/issuer.ts';
-import { inRepository, scratchProjects } from './support/project.ts';
+import { scratchProjects } from './support/project.ts';
 
 const scratch = scratchProjects();
 const issuer = await startIssuer();
@@ -44,21 +44,14 @@ const VERIFIED = {
 const RUNTIME = `import { handler } from './index.mjs';
 process.on('message', async ({ event, remaining }) => process.send(await handler(event, { getRemainingTimeInMillis: () => remaining })));`;
 
-/** Bundles the function beside a project's registry, and starts it in a process with no node_modules. */
+/** Puts the function's bundle beside a project's registry, and starts it in a process with no node_modules. */
 async function container(project, url, secrets, moreEnv = {}) {
   if (!project.read('procgate.yaml').includes('auth:'))
     project.write('procgate.yaml', project.read('procgate.yaml') + issuer.auth());
   const task = scratch({
     files: { 'registry.json': JSON.stringify(new Project(project.folder).compile()), 'runtime.mjs': RUNTIME },
   });
-  const { metafile } = await build({
-    entryPoints: [inRepository('functions/mcp/index.ts')],
-    outdir: task.folder,
-    outExtension: { '.js': '.mjs' },
-    splitting: true,
-    metafile: true,
-    ...FOR_NODE,
-  });
+  cpSync(bundle('mcp'), task.folder, { recursive: true });
   const env = {
     LAMBDA_TASK_ROOT: task.folder,
     PROCGATE_DATABASE_URL: Object.assign(new URL(url), { username: '', password: '' }).href,
@@ -101,7 +94,6 @@ async function container(project, url, secrets, moreEnv = {}) {
     ...clientOver((body, headers) => invoke(body, { headers })),
     invoke,
     log: () => log,
-    inputs: Object.keys(metafile.inputs),
   };
 }
 
@@ -115,15 +107,19 @@ test('the bundle lists without the database, and fetches its secret once', async
   const { tape, secrets, lambda } = await shopContainer('{"username":"tenant_login","password":"p"}');
   expect(await lambda.tools()).toHaveLength(10);
   expect([secrets.requests, tape.messages]).toEqual([[], []]);
-  expect(
-    lambda.inputs.filter((file) => /tooling\/|node_modules\/(?:yaml|commander|any-ascii|@electric-sql)\//.test(file)),
-  ).toEqual([]);
 
   for (let call = 0; call < 3; call++)
     expect((await lambda.row('order_details', { OrderId: 1001 })).Customer).toBe('Harbour Café');
   expect(secrets.requests).toEqual([['secretsmanager.GetSecretValue', 'tenant/login']]);
-  const login = tape.messages.find(({ type }) => type === 0x10).payload;
-  expect(login.includes(Buffer.from('tenant_login', 'utf16le'))).toBe(true);
+  const logins = tape.messages.filter(({ type }) => type === 0x10);
+  expect(logins.map(({ payload }) => payload.includes(Buffer.from('tenant_login', 'utf16le')))).toEqual([true]);
+});
+
+test('the bundle loads its code pages when a text needs one', async () => {
+  const { lambda } = await shopContainer('{}');
+  const refusal = (Sku) => lambda.error('restock', { Sku, Quantity: 'x' });
+  expect(await refusal('Жук')).toMatch(/Sku: .*cp1252/);
+  expect(await refusal('Café €')).toMatch(/^(?![^]*Sku)[^]*Quantity/);
 });
 
 test('it reads events as the gateway sends them', async () => {

@@ -17,6 +17,16 @@ interface RawPool extends mssql.ConnectionPool {
   config: mssql.config;
   acquire(requester: object): Promise<Connection>;
   release(connection: Connection): void;
+  _poolCreate: () => Promise<Connection>;
+  _poolDestroy: (connection: Connection) => Promise<void>;
+}
+
+/** As it opens, the pool logs in once to test the settings, and logs out. This lends that connection out instead. */
+function keepTestConnection(pool: RawPool): void {
+  const [create, destroy] = [pool._poolCreate.bind(pool), pool._poolDestroy.bind(pool)];
+  const kept: Connection[] = [];
+  pool._poolDestroy = async (connection) => (pool.connecting ? void kept.push(connection) : destroy(connection));
+  pool._poolCreate = async () => kept.pop() ?? create();
 }
 
 export function driverOf(settings: mssql.config): Driver<Connection> {
@@ -28,6 +38,7 @@ export function driverOf(settings: mssql.config): Driver<Connection> {
     pool: { idleTimeoutMillis: IDLE_TIMEOUT_MS, ...settings.pool },
     beforeConnect: (connection) => hook(connection, demandsTls(settings)),
   }) as RawPool;
+  keepTestConnection(pool);
   // Each error also reaches the call that it concerns.
   pool.on('error', () => {});
   const opened = new Lazy(() => pool.connect());
