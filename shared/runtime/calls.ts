@@ -70,7 +70,9 @@ export class Calls {
     const status = 'status' in outcome ? outcome.status : outcome.kind === 'question' ? 'asked' : 'ok';
     const rows = 'rows' in outcome ? outcome.rows : 0;
     audit(this.#services.log, {
-      ...request,
+      caller: request.caller,
+      args: request.args,
+      trace: request.trace,
       tenant: this.#tenant,
       name,
       tool,

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { messageOf } from '../../shared/registry/errors.ts';
 import { bearerToken } from '../../shared/runtime/identity/token.ts';
@@ -33,11 +34,12 @@ async function answer(request: IncomingMessage, site: Site, log: Log): Promise<H
   }
   const body = await readBody(request);
   if (!body) return TOO_LARGE;
+  const isBase64Encoded = !isUtf8(body);
   return site.handler({
     rawPath: request.url!.split('?', 1)[0]!,
     headers: request.headers as Record<string, string>,
-    body: body.toString('base64'),
-    isBase64Encoded: true,
+    body: body.toString(isBase64Encoded ? 'base64' : 'utf8'),
+    isBase64Encoded,
     requestContext: { http: { method: request.method! }, ...(signed && { authorizer: { jwt: { claims: {} } } }) },
   });
 }

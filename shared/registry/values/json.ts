@@ -73,6 +73,7 @@ export function nestsDeeperThan(value: unknown, levels: number): boolean {
 
 /** Whether any array or object has more than `members`. The value's nesting must be known to be modest. */
 export function holdsMoreThan(value: unknown, members: number): boolean {
-  const children = Array.isArray(value) ? value : isObject(value) ? Object.values(value) : [];
+  if (!Array.isArray(value) && !isObject(value)) return false;
+  const children = Object.values(value);
   return children.length > members || children.some((child) => holdsMoreThan(child, members));
 }

@@ -8,6 +8,8 @@ const MAX_TO_PRECISION = 100;
 
 /** The plain digits of a number, or of a string that holds one. */
 export function digitsOf(value: unknown): string | undefined {
+  // Only a very large or small number is written with an exponent, and the rest are plain already.
+  if (typeof value === 'number' && Math.abs(value) >= 1e-6 && Math.abs(value) < 1e21) return String(value);
   const text = value instanceof LongNumber ? value.text : typeof value === 'number' ? String(value) : value;
   return typeof text === 'string' && text.length <= MAX_NUMBER_LENGTH ? plainDecimal(text.trim()) : undefined;
 }
@@ -30,12 +32,18 @@ export function rangeOf(type: IntegerType | DecimalType): string[] | undefined {
   return scaledRange(type)?.map((end) => (scale < 0 ? `${end}${'0'.repeat(-scale)}` : fromScaled(end, scale)));
 }
 
+/** A table parameter checks thousands of values against one type. */
+const ranges = new WeakMap<IntegerType | DecimalType, ReturnType<typeof scaledRange>>();
+
 function fits(plain: string, type: IntegerType | DecimalType): boolean {
-  const range = scaledRange(type);
+  if (!ranges.has(type)) ranges.set(type, scaledRange(type));
+  const range = ranges.get(type);
   if (!range) return true;
   const scale = scaleOfType(type);
-  const units = plainDecimal(`${plain}e${scale}`)!;
-  return scaleOf(units) === 0 && toScaled(units, 0) >= range[0] && toScaled(units, 0) <= range[1];
+  const [digits, places] = scale < 0 ? [plainDecimal(`${plain}e${scale}`)!, 0] : [plain, scale];
+  if (scaleOf(digits) > places) return false;
+  const units = toScaled(digits, places);
+  return units >= range[0] && units <= range[1];
 }
 
 export function toExactNumber(value: unknown, type: IntegerType | DecimalType): string | Refusal {

@@ -13,14 +13,13 @@ export function matchProperties(
   problems: Problems,
 ): Map<string, unknown> {
   const matched = new Map<string, unknown>();
-  for (const [key, value] of Object.entries(given)) {
-    const lower = key.toLowerCase();
-    const name = names.includes(key) ? key : names.find((candidate) => candidate.toLowerCase() === lower);
+  for (const key of Object.keys(given)) {
+    const name = names.includes(key) ? key : names.find((candidate) => candidate.toLowerCase() === key.toLowerCase());
     if (name === undefined) {
       const known = (): string => (names.length ? `Allowed: ${names.join(', ')}` : 'This tool takes no arguments');
       problems.add(childPath(path, key), () => `unknown property.${suggest(key, names)} ${known()}`);
     } else if (matched.has(name)) problems.add(childPath(path, name), 'is given twice, in different letter case');
-    else matched.set(name, value);
+    else matched.set(name, given[key]);
   }
   return matched;
 }

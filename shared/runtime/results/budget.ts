@@ -2,6 +2,7 @@ import { Undeliverable } from '../../registry/source.ts';
 
 /** A reply holds its JSON twice, once escaped, and Lambda escapes both again: a quote costs six bytes. */
 const WORST_GROWTH = 6;
+const MOST_BYTES_A_UNIT = 3;
 const QUOTE = 34;
 const BACKSLASH = 92;
 
@@ -19,6 +20,9 @@ export class Budget {
   readonly #maxBytes: number;
   readonly #room: number;
   readonly #watchesRoom: boolean;
+  /** Pieces go unmeasured while even the costliest text of their length would fit, which is true of most results. */
+  #unmeasured: string[] = [];
+  #unitsToSpare: number;
   #bytes = 0;
   #reply = 0;
 
@@ -26,17 +30,27 @@ export class Budget {
     this.#maxBytes = maxBytes;
     this.#room = room;
     this.#watchesRoom = maxBytes * WORST_GROWTH > room;
+    this.#unitsToSpare = Math.min(maxBytes / MOST_BYTES_A_UNIT, room / WORST_GROWTH);
   }
 
   /** Counts a piece and the comma after it. */
-  add(json: string, sign: 1 | -1 = 1): void {
+  add(json: string): void {
+    this.#unmeasured.push(json);
+    this.#unitsToSpare -= json.length + 1;
+    if (this.#unitsToSpare >= 0) return;
+    for (const piece of this.#unmeasured) this.#measure(piece, 1);
+    this.#unmeasured = [];
+  }
+
+  /** Only once a limit has been exceeded, and so everything has been measured. */
+  remove(json: string): void {
+    this.#measure(json, -1);
+  }
+
+  #measure(json: string, sign: 1 | -1): void {
     const bytes = Buffer.byteLength(json) + 1;
     this.#bytes += sign * bytes;
     if (this.#watchesRoom) this.#reply += sign * replyCost(json, bytes);
-  }
-
-  remove(json: string): void {
-    this.add(json, -1);
   }
 
   get exceeded(): boolean {

@@ -1,7 +1,7 @@
 import type { Connection } from 'tedious';
 import { EXPIRED, until } from '../../registry/deadline.ts';
 import type { Parameter } from '../../registry/lock.ts';
-import { CallFailure, withColumns, type Call, type ResultSink } from '../../registry/source.ts';
+import { CallFailure, type Call, type ResultSink } from '../../registry/source.ts';
 import type { SqlValue } from '../../registry/value-type.ts';
 import { convert } from '../../registry/values/convert.ts';
 import { Problems } from '../../registry/values/problems.ts';
@@ -40,7 +40,10 @@ export async function call(
     ...sessionOf(connection),
     isBabelfish: babelfish,
   });
-  const replying = send(connection, 'rpc', payload, babelfish ? withColumns(sink, nameForJson) : sink, !inTransaction);
+  const replying = send(connection, 'rpc', payload, sink, {
+    reset: !inTransaction,
+    rename: babelfish ? nameForJson : undefined,
+  });
   const reply = await until(deadline, replying);
   if (reply === EXPIRED) {
     connection.cancel();

@@ -33,7 +33,7 @@ export async function query<Row>(connection: Connection, sql: string, { reset = 
     output() {},
     returned() {},
   };
-  throwIfFailed(await send(connection, 'batch', batchRequest(sql, sessionOf(connection)), sink, reset));
+  throwIfFailed(await send(connection, 'batch', batchRequest(sql, sessionOf(connection)), sink, { reset }));
   return rows;
 }
 

@@ -11,6 +11,8 @@ const DONE_BYTES = 12;
 /** No value fits in this, so a row that nobody wants is passed over undecoded. */
 const KEEP_NOTHING = -1;
 
+export type Rename = (columns: ResultColumn[]) => ResultColumn[];
+
 /**
  * Decodes the tokens that carry values, exactly and without waiting, and hands every other token
  * on whole. The stream may be split at any byte.
@@ -18,6 +20,7 @@ const KEEP_NOTHING = -1;
 export class TokenDecoder {
   readonly #sink: ResultSink;
   readonly #onOther: (type: number, body: Buffer) => void;
+  readonly #rename: Rename | undefined;
   readonly #reader = new Reader();
   readonly #values = new ValueReader(this.#reader);
   #types: WireType[] = [];
@@ -28,9 +31,10 @@ export class TokenDecoder {
   #maxBytes = KEEP_NOTHING;
   #output: { column: ResultColumn; type: WireType } | undefined;
 
-  constructor(sink: ResultSink, onOther: (type: number, body: Buffer) => void) {
+  constructor(sink: ResultSink, onOther: (type: number, body: Buffer) => void, rename?: Rename) {
     this.#sink = sink;
     this.#onOther = onOther;
+    this.#rename = rename;
   }
 
   push(chunk: Buffer): void {
@@ -114,7 +118,7 @@ export class TokenDecoder {
     }
     this.#types = types;
     this.#cells = types.map(() => null);
-    this.#sink.startSet(columns);
+    this.#sink.startSet(this.#rename?.(columns) ?? columns);
   }
 
   #beginRow(nulls: Buffer | undefined): void {

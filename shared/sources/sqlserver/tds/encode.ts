@@ -86,7 +86,7 @@ export function textEncoder(id: number, length: number | undefined, collation: B
 }
 
 const XML: Encoder = {
-  typeInfo: (writer) => writer.byte(TYPE.XML, 0),
+  typeInfo: (writer) => writer.byte(TYPE.XML).byte(0),
   value: (writer, value) => writeChunks(writer, value === null ? null : Buffer.from(String(value), 'utf16le')),
 };
 

@@ -5,7 +5,7 @@ import type { ErrorMessageToken, Token } from 'tedious/lib/token/token.js';
 import type { ResultSink } from '../../../registry/source.ts';
 import type { ServerError } from '../errors.ts';
 import { COLLATION_BYTES, TOKEN } from './constants.ts';
-import { TokenDecoder } from './decoder.ts';
+import { TokenDecoder, type Rename } from './decoder.ts';
 import { malformed } from './reader.ts';
 import type { Session } from './rpc.ts';
 
@@ -27,7 +27,7 @@ export interface Reply {
   broken?: unknown;
 }
 
-const readers = new WeakMap<Request, { sink: ResultSink; reply: Reply }>();
+const readers = new WeakMap<Request, { sink: ResultSink; reply: Reply; rename: Rename | undefined }>();
 
 /**
  * Logs in as Microsoft's drivers do: with the ODBC flag, which turns the ANSI options on, and with no
@@ -59,9 +59,9 @@ function hookReplies(connection: Connection): void {
   connection.createTokenStreamParser = (message, handler) => {
     const reading = readers.get(connection.request as Request);
     if (!reading) return ownParser(message, handler);
-    const { sink, reply } = reading;
+    const { sink, reply, rename } = reading;
     const parser = new StreamParser([], connection.debug, connection.config.options);
-    const decoder = new TokenDecoder(sink, (type, body) => {
+    const onOther = (type: number, body: Buffer): void => {
       if (type === TOKEN.ERROR && reply.errors.length >= MAX_ERRORS) return;
       [parser.buffer, parser.position] = [body, 0];
       const token = parser.readToken(type);
@@ -71,7 +71,8 @@ function hookReplies(connection: Connection): void {
       }
       if (type === TOKEN.ERROR) reply.errors.push(token as ErrorMessageToken);
       else if (token) (handler[token.handlerName] as (token: Token) => void)(token);
-    });
+    };
+    const decoder = new TokenDecoder(sink, onOther, rename);
     const guarded = (step: () => void): void => {
       try {
         if (!reply.broken) step();
@@ -111,7 +112,7 @@ export function send(
   kind: 'batch' | 'rpc',
   payload: Buffer,
   sink: ResultSink,
-  reset = false,
+  { reset = false, rename }: { reset?: boolean; rename?: Rename } = {},
 ): Promise<Reply> {
   return new Promise((resolve) => {
     const reply: Reply = { errors: [] };
@@ -121,8 +122,9 @@ export function send(
       if (error && !explained) reply.broken ??= error;
       resolve(reply);
     });
-    readers.set(request, { sink, reply });
+    readers.set(request, { sink, reply, rename });
     connection.resetConnectionOnNextRequest = reset;
-    connection.makeRequest(request, PACKET[kind], [payload]);
+    // It goes to Readable.from, which takes a buffer whole, at less cost than a list of one.
+    connection.makeRequest(request, PACKET[kind], payload as unknown as Buffer[]);
   });
 }

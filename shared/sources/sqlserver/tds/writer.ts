@@ -17,8 +17,10 @@ export class Writer {
     return start;
   }
 
-  byte(...values: number[]): this {
-    return this.bytes(values);
+  byte(value: number): this {
+    const at = this.#reserve(1);
+    this.#buffer[at] = value;
+    return this;
   }
 
   bytes(values: ArrayLike<number>): this {
