@@ -5,8 +5,9 @@ import type { AddressInfo } from 'node:net';
 import { fileURLToPath } from 'node:url';
 import { loginOf, type Database } from './database.ts';
 import { AUTH, CLI, makeProject } from './project.ts';
+import { scratchFolder } from './scratch.ts';
 import { HOST, type Product } from './server.ts';
-import { type Result, type Row } from './work.ts';
+import type { Result, Row, Work } from './work.ts';
 
 const BUNDLE_HOST = fileURLToPath(new URL('host.js', import.meta.url));
 const DEPLOYED_MB = 1024;
@@ -60,6 +61,13 @@ export function bundle(node: string, database: Database, asset: string, memoryMb
     headers: { authorization: `Bearer ${TOKEN}` },
     rowsOf,
   };
+}
+
+/** A function that does no work and gives this work's answer, which shows what Node and the host cost by themselves. */
+export function emptyFunction({ expected: rows }: Work): string {
+  const result = { content: [{ text: JSON.stringify({ rows }) }], structuredContent: { rows } };
+  const reply = { statusCode: 200, body: JSON.stringify({ result }) };
+  return scratchFolder({ 'index.mjs': `export const handler = async () => (${JSON.stringify(reply)});` });
 }
 
 /** The same bundle, with its login in a mock of Secrets Manager on loopback. */

@@ -1,5 +1,7 @@
 const ISO_STYLE =
   /^(?:(\d{4,})-(\d\d)-(\d\d))? ?(?:(\d\d):(\d\d):(\d\d)(\.\d+)?)?(?:([+-])(\d\d)(?::(\d\d))?(?::(\d\d))?)?( BC)?$/;
+/** By far the commonest form, which needs only its `T`. */
+const PLAIN_TIMESTAMP = /^\d{4}-\d\d-\d\d [\d:.]+$/;
 /** The calendar repeats after this many years, which lets Date handle a year beyond its range. */
 const CYCLE = 400;
 const CYCLE_START = 2000;
@@ -12,6 +14,7 @@ function formatYear(year: number): string {
 
 /** PostgreSQL's ISO style as ISO 8601. A timestamp with an offset is moved to UTC; `infinity` stays as it is. */
 export function decodeTemporal(text: string): string {
+  if (PLAIN_TIMESTAMP.test(text)) return text.replace(' ', 'T');
   const [
     whole,
     digits,

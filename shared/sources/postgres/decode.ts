@@ -19,7 +19,10 @@ const decodeDecimal: Decode = (text) => {
   return plain === undefined ? text : exactNumber(plain);
 };
 
-const decodeFloat: Decode = (text) => (Number.isFinite(Number(text)) ? Number(text) : text);
+const decodeFloat: Decode = (text) => {
+  const number = Number(text);
+  return Number.isFinite(number) ? number : text;
+};
 
 /** Money is written in the server's locale, with any symbol and separators, but always with all its decimals. */
 function moneyDecoder(scale: number): Decode {
