@@ -24,7 +24,7 @@ export interface CallOptions {
 function findTool(project: Project, registry: Registry, name: string): Tool {
   const tool = registry.tools.find(({ definition }) => definition.name === name);
   if (tool) return tool;
-  const entries = inventory(project.readConfig().config, project.readLock());
+  const entries = inventory(project.readConfig().config, project.currentLock());
   const entry = entries.find((candidate) => candidate.tool === name);
   if (!entry)
     throw new ProcgateError(
@@ -74,7 +74,7 @@ export async function call(project: Project, name: string, given: string, option
   requireObject(args);
   const recorder = options.recordShape ? recorderFor(tool) : undefined;
   const called = recorder
-    ? findTool(project, project.compile(undefined, recorder.withoutShape(project.readLock())), name)
+    ? findTool(project, project.compile(undefined, recorder.withoutShape(project.currentLock())), name)
     : tool;
   const { providers } = await loadProviders(project, { ...registry, tools: [tool] }, logDetails);
   const result = await project.withSource(async (source) => {
@@ -91,7 +91,7 @@ export async function call(project: Project, name: string, given: string, option
   else (result.isError ? tell : print)(result.content[0].text);
   if (result.isError) process.exitCode = 1;
   else if (recorder) {
-    const lock = recorder.withShape(project.readLock());
+    const lock = recorder.withShape(project.currentLock());
     project.compile(undefined, lock);
     project.writeLock(lock);
     tell(

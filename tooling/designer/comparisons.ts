@@ -23,8 +23,8 @@ export interface Comparison {
 
 interface Scan {
   at: number;
-  /** The lock's procedures when it was made. A scan that is older than the lock says nothing of it. */
-  against: string;
+  /** A scan that is older than the lock says nothing of it. */
+  against: Lock;
   ofDatabase: Lock;
 }
 
@@ -44,9 +44,8 @@ export class Comparisons {
   async compare(again: boolean): Promise<Comparison> {
     const { project } = this.#workspace;
     const { file, lock, findRoutine } = this.#workspace.read();
-    const against = JSON.stringify(lock.procedures);
-    if (again || this.#scan?.against !== against)
-      this.#scan = { ofDatabase: await scanDatabase(project, lock, () => {}), at: Date.now(), against };
+    if (again || this.#scan?.against !== lock)
+      this.#scan = { ofDatabase: await scanDatabase(project, lock, () => {}), at: Date.now(), against: lock };
     // Providers are checked against the lock's procedures, so that drift is reported as drift, and not as a type error.
     const scanned = { ...this.#scan.ofDatabase, methods: withMethods(project, file, lock).methods };
     const findScanned = procedureFinder(routinesOf(scanned));
@@ -62,10 +61,10 @@ export class Comparisons {
 
   async adopt(scannedAt: number): Promise<void> {
     const { file, lock } = this.#workspace.read();
-    if (this.#scan?.at !== scannedAt || this.#scan.against !== JSON.stringify(lock.procedures))
+    if (this.#scan?.at !== scannedAt || this.#scan.against !== lock)
       throw new EditConflict('The lock or the scan has changed since this was shown, so nothing was written. Rescan.');
-    const adopted = adoptScan(this.#workspace.project, this.#scan.ofDatabase, { file, previous: lock });
-    this.#scan.against = JSON.stringify(adopted.procedures);
+    adoptScan(this.#workspace.project, this.#scan.ofDatabase, { file, previous: lock });
+    this.#scan.against = this.#workspace.read().lock;
     await this.#workspace.announce();
   }
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { CONFIG_FILE, type ConfigFile } from '../../shared/project/config-file.ts';
 import { ProcgateError } from '../../shared/registry/errors.ts';
@@ -61,8 +62,15 @@ function withSwitches({ file, lock, entries }: Snapshot, switches: Switch[]): Co
   return withSwitched(file, lock, changes);
 }
 
+/** A large config takes a second to parse, so a save uses what its plan made. */
+const planned = new WeakMap<Snapshot, { edit: Edit; file: ConfigFile }>();
+
 function edited(snapshot: Snapshot, edit: Edit): ConfigFile {
-  return 'draft' in edit ? withDraft(snapshot, edit.draft) : withSwitches(snapshot, edit.switches);
+  const last = planned.get(snapshot);
+  if (last && isDeepStrictEqual(last.edit, edit)) return last.file;
+  const file = 'draft' in edit ? withDraft(snapshot, edit.draft) : withSwitches(snapshot, edit.switches);
+  planned.set(snapshot, { edit, file });
+  return file;
 }
 
 /** What the edit does to each tenant's list of tools, which the diff does not show. */

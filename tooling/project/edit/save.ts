@@ -1,5 +1,5 @@
 import { CONFIG_FILE, type ConfigFile } from '../../../shared/project/config-file.ts';
-import { readText, writeText } from '../../../shared/project/files.ts';
+import { readText } from '../../../shared/project/files.ts';
 import { ProcgateError } from '../../../shared/registry/errors.ts';
 import type { Project } from '../project.ts';
 
@@ -9,8 +9,7 @@ export class EditConflict extends ProcgateError {
 
 /** Writes an edit, unless the file is no longer the one that it was made from. */
 export function saveEdit(project: Project, original: ConfigFile, edited: ConfigFile): void {
-  const file = project.path(CONFIG_FILE);
-  if (readText(file) !== original.text)
+  if (readText(project.path(CONFIG_FILE)) !== original.text)
     throw new EditConflict(`${CONFIG_FILE} was changed elsewhere just now, so nothing was written. Try again.`);
-  writeText(file, edited.text);
+  project.writeConfig(edited);
 }
