@@ -3,20 +3,28 @@ import { CallFailure } from '../../registry/source.ts';
 import type { Transactions } from '../database.ts';
 import { isBabelfish, query } from './query.ts';
 
-/** Its row is written inside the transaction, so it is gone if a procedure rolls that back, even if it then begins another. */
+/** Its row is written inside the transaction, so it shares the fate of the calls' own writes. */
 const MARKER = '#procgate_transaction';
+/** A procedure's unmatched COMMIT then only lowers the count, and saves nothing. */
+const DEPTH = 4;
+
+async function stateOf(connection: Connection): Promise<{ depth: number; marked: number }> {
+  const sql = `SELECT @@TRANCOUNT AS depth, (SELECT COUNT(*) FROM ${MARKER}) AS marked`;
+  return (await query<{ depth: number; marked: number }>(connection, sql))[0]!;
+}
 
 export const transactions: Transactions<Connection> = {
   async begin(connection) {
     await query(connection, `CREATE TABLE ${MARKER} (begun bit)`, { reset: true });
-    await query(connection, `BEGIN TRANSACTION; INSERT ${MARKER} VALUES (1)`);
+    // What a procedure writes after a ROLLBACK of its own begins another transaction, and so is not saved either.
+    await query(
+      connection,
+      `${'BEGIN TRANSACTION; '.repeat(DEPTH)}INSERT ${MARKER} VALUES (1); SET IMPLICIT_TRANSACTIONS ON`,
+    );
   },
   async check(connection) {
-    const [state] = await query<{ open: number; marker: number }>(
-      connection,
-      `SELECT @@TRANCOUNT AS [open], (SELECT COUNT(*) FROM ${MARKER}) AS marker`,
-    );
-    if (state!.open !== 1 || state!.marker === 0)
+    const { depth, marked } = await stateOf(connection);
+    if (depth !== DEPTH || marked === 0)
       throw new CallFailure(
         'system',
         'A procedure ended the transaction that it was called in, or left one of its own open',
@@ -24,7 +32,12 @@ export const transactions: Transactions<Connection> = {
   },
   async end(connection, commit) {
     try {
-      await query(connection, commit ? 'COMMIT' : 'IF @@TRANCOUNT > 0 ROLLBACK');
+      await query(
+        connection,
+        `SET IMPLICIT_TRANSACTIONS OFF; ${commit ? 'COMMIT; '.repeat(DEPTH) : 'IF @@TRANCOUNT > 0 ROLLBACK'}`,
+      );
+      if (!commit && (await stateOf(connection)).marked > 0)
+        throw new CallFailure('system', 'A procedure committed the transaction that it was called in');
     } finally {
       // Babelfish's reset would keep any session context that a procedure set.
       if (isBabelfish(connection) || connection.inTransaction) connection.close();
