@@ -30,12 +30,18 @@ describe.each([embedded, ...liveServers])('a trial on $label', (target) => {
     expect(await t.notes()).toBe(before);
   });
 
-  test('of a procedure that commits by itself is not called rolled back if it saved', async () => {
-    const before = await t.notes();
-    const { result, ending } = await trial('add_and_commit');
-    expect([result.isError, ending, (await t.notes()) - before]).toEqual(
-      target.engine === 'sqlserver' ? [true, 'doubtful', 1] : [true, 'rolledBack', 0],
+  const ending = [['add_and_commit', 'rolledBack', true, 0]];
+  if (target.engine === 'sqlserver')
+    ending.push(
+      ['add_in_chunks', 'rolledBack', false, 0],
+      ['add_after_rollback', 'rolledBack', true, 0],
+      ['add_and_force', 'doubtful', true, 1],
     );
+
+  test.each(ending)('of %s, which ends transactions by itself, is %s', async (tool, ...expected) => {
+    const before = await t.notes();
+    const { ending: found, disturbed } = await trial(tool);
+    expect([found, disturbed, (await t.notes()) - before]).toEqual(expected);
   });
 
   test('has the source beside it', async () => {

@@ -152,6 +152,40 @@ import { eventually } from './support/project.ts';
     expect(Object.keys(properties.rows.items.properties)).toEqual(['first']);
   });
 
+  test('describing an inner field lets out no column of the same name, and a switch waits for its draft', async () => {
+    t.project.write(
+      'procgate.yaml',
+      `${config()}  guest: { method: Desk.guest, otherColumns: hidden, columns: { contact: {} } }\n`,
+    );
+    await open('/tools/guest');
+    await the('tab', 'Output').click();
+    const inner = the('group', 'contact, notes');
+    await the('textbox', 'Description', inner).fill('For the desk.');
+    await the('switch', /^Show/, inner).press('Space');
+    await the('switch', /^Show/, inner).press('Space');
+    await the('link', 'Catalog', the('navigation', 'Pages')).click();
+    await the('searchbox', 'Search').fill('guest');
+    await the('switch', 'Enable guest').press('Space');
+    expect(await the('button', 'Review and save').count()).toBe(0);
+    await the('link', 'guest', page.getByRole('note')).click();
+    await save();
+    expect((await t.listed('guest')).outputSchema.properties.contact.properties.notes.description).toBe(
+      'For the desk.',
+    );
+    expect(await t.call('guest')).toEqual({ contact: { notes: 'public' } });
+  });
+
+  test('Ctrl+S takes in a scope that is still being typed, and a switch from the catalog', async () => {
+    await open();
+    await the('switch', 'Enable add_many').press('Space');
+    await the('link', 'add_many').click();
+    await page.getByPlaceholder('Type one, then Enter').filter({ visible: true }).fill('notes.admin');
+    await page.keyboard.press('Control+s');
+    await the('button', 'Save').click();
+    await sees(/^Saved$/);
+    expect(config()).toContain('method: Desk.addMany\n    enabled: true\n    scopes: [notes.admin]\n');
+  });
+
   test('many tools are switched at once, and only those in view', async () => {
     await open();
     await the('checkbox', 'Select all that match').check();

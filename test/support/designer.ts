@@ -6,6 +6,9 @@ export class Desk implements DataProvider {
   priceChairs(quantity: Int4): { total: Int4 } {
     return { total: quantity * 40 };
   }
+  guest(): { notes: string; contact: { notes: string } } {
+    return { notes: 'private', contact: { notes: 'public' } };
+  }
   async addMany(context: CallContext): Promise<void> {
     await Promise.all(['a', 'b'].map((body) => context.call('desk.add_note', { body })));
     await context.transaction(() => context.call('desk.add_note', { body: 'c' }));

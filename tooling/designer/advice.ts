@@ -1,9 +1,7 @@
-import { isShown, nameColumns } from '../../shared/registry/column-names.ts';
-import { columnsOf } from '../../shared/registry/drift/differences.ts';
 import { snakeCase } from '../../shared/registry/names.ts';
-import { isOutput, type Tool } from '../../shared/registry/tool.ts';
-import { partsOf } from '../../shared/registry/value-type.ts';
+import type { Tool } from '../../shared/registry/tool.ts';
 import type { Settings } from '../project/edit/settings.ts';
+import { argumentsOf, shownNames } from './exposed.ts';
 
 /** GitHub Copilot takes no more. */
 const MOST_TOOLS = 128;
@@ -40,23 +38,6 @@ type Rule = (subject: Subject) => Advice | false;
 const hint = (title: string, text: string): Advice => ({ level: 'hint', title, text });
 const risk = (title: string, text: string): Advice => ({ level: 'risk', title, text });
 
-function argumentsOf({ definition }: Tool): [string, { description?: string }][] {
-  return Object.entries(definition.inputSchema.properties ?? {});
-}
-
-/** At any depth. */
-function shownNames({ procedure, output }: Tool): string[] {
-  const outputs = procedure.parameters.filter(
-    (parameter) => isOutput(parameter) && !output.hiddenOutputs.includes(parameter.name),
-  );
-  const outermost = [...(columnsOf(procedure) ?? []), ...outputs];
-  return nameColumns(outermost).flatMap(({ key, aliases }, index) => {
-    if (!isShown(aliases, output)) return [];
-    const fields = partsOf(outermost[index]!.type).flatMap((part) => (part.kind === 'record' ? part.fields : []));
-    return [key, ...fields.map(({ name }) => name).filter((name) => !output.hidden.includes(name.toLowerCase()))];
-  });
-}
-
 function isCryptic(name: string): boolean {
   const words = snakeCase(name).split('_');
   const isCode = (word: string): boolean => /^[^aeiouy]{2,}$|\d{3}/.test(word) && !COMMON_SHORT_FORMS.has(word);
@@ -65,7 +46,7 @@ function isCryptic(name: string): boolean {
 
 const RULES: Rule[] = [
   ({ tool }) => {
-    const names = [...new Set(shownNames(tool).filter((name) => SECRET.test(snakeCase(name))))];
+    const names = [...new Set(shownNames(tool).filter((name) => SECRET.test(snakeCase(name.split('.').at(-1)!))))];
     return (
       names.length > 0 &&
       risk(

@@ -6,8 +6,18 @@ const UNDO = new Error('The trial is over');
 
 export interface Undone<T> {
   value: T;
-  /** A call failed in the database. If its procedure had ended the transaction first, the rollback came too late. */
-  failed: boolean;
+  /** False if the connection had to be closed, or a procedure had forced a commit. */
+  confirmed: boolean;
+  /** A procedure failed for being inside a transaction that is not its own, which an agent's call is not. */
+  disturbed: boolean;
+}
+
+function isAboutTransactions(error: unknown): boolean {
+  if (!(error instanceof CallFailure)) return false;
+  return (
+    error.reason === 'openTransaction' ||
+    (error.reason === 'system' && /ended the transaction|transaction termination/.test(error.message))
+  );
 }
 
 /** Runs work on a source whose every call goes into one transaction, which is then rolled back. */
@@ -16,7 +26,7 @@ export async function rolledBack<T>(
   deadline: number,
   work: (source: Services['source']) => Promise<T>,
 ): Promise<Undone<T>> {
-  let done: Undone<T> | undefined;
+  let done: Omit<Undone<T>, 'confirmed'> | undefined;
   const trial = async (callInside: Source['call']): Promise<never> => {
     // One connection takes one call at a time. After a failure there may be no transaction left, so no more are sent.
     let last: Promise<void> = Promise.resolve();
@@ -25,12 +35,14 @@ export async function rolledBack<T>(
       over ? Promise.reject(UNDO) : (last = last.then(() => callInside(request, sink)));
     const [outcome] = await Promise.allSettled([work({ call, transaction: (_deadline, inner) => inner(call) })]);
     over = true;
-    const [ending] = await Promise.allSettled([last]);
-    if (outcome.status === 'fulfilled') done = { value: outcome.value, failed: ending.status === 'rejected' };
+    const failure = await last.catch((error: unknown) => error);
+    if (outcome.status === 'fulfilled') done = { value: outcome.value, disturbed: isAboutTransactions(failure) };
     // A connection in an unknown state is closed, which rolls back too.
-    if (ending.status === 'rejected' && breaksConnection(ending.reason))
-      throw new CallFailure('lost', 'The connection is in an unknown state', { cause: ending.reason });
+    if (failure && breaksConnection(failure))
+      throw new CallFailure('lost', 'The connection is in an unknown state', { cause: failure });
     throw outcome.status === 'rejected' ? outcome.reason : UNDO;
   };
-  return source.transaction(deadline, trial).catch((error: unknown) => done ?? Promise.reject(error));
+  return source
+    .transaction(deadline, trial)
+    .catch((error: unknown) => (done ? { ...done, confirmed: error === UNDO } : Promise.reject(error)));
 }

@@ -2,7 +2,6 @@ import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { CONFIG_FILE, type ConfigFile } from '../../shared/project/config-file.ts';
 import { ProcgateError } from '../../shared/registry/errors.ts';
-import { matchesGlob } from '../../shared/registry/glob.ts';
 import { requireFit, withToolRenamed, withTools } from '../project/edit/index.ts';
 import { EditConflict, saveEdit } from '../project/edit/save.ts';
 import { changesBetween } from '../project/edit/settings.ts';
@@ -11,6 +10,7 @@ import type { Entry } from '../project/inventory.ts';
 import { toolDetails } from './catalog.ts';
 import { diffOf, type DiffLine } from './diff.ts';
 import { draftSchema, settingsToWrite, type Draft } from './drafts.ts';
+import { draftRemarks, idleTenantPatterns } from './remarks.ts';
 import type { Snapshot, Workspace } from './workspace.ts';
 
 /** A diff takes time by the square of its length, and nobody reads more. */
@@ -73,24 +73,6 @@ function edited(snapshot: Snapshot, edit: Edit): ConfigFile {
   return file;
 }
 
-/** What the edit does to each tenant's list of tools, which the diff does not show. */
-function tenantRemarks({ config: before }: ConfigFile, { config: after }: ConfigFile, edit: Edit): string[] {
-  const enabled = Object.keys(after.tools).filter((name) => after.tools[name]!.enabled);
-  return Object.entries(after.tenants).flatMap(([tenant, { tools: patterns = ['*'] }]) => {
-    const gets = (name: string, among: string[]): boolean => among.some((pattern) => matchesGlob(pattern, name));
-    const idle = patterns.filter((pattern) => pattern !== '*' && !enabled.some((name) => gets(name, [pattern])));
-    const remarks = idle.map(
-      (pattern) =>
-        `The tenant ${tenant} lists "${pattern}", which matches no enabled tool, so a deploy will be refused.`,
-    );
-    if (!('draft' in edit)) return remarks;
-    const [had, has] = [gets(edit.draft.tool, before.tenants[tenant]!.tools ?? ['*']), gets(edit.draft.name, patterns)];
-    return had === has
-      ? remarks
-      : [...remarks, `Under its new name, the tenant ${tenant} ${has ? 'gets' : 'loses'} this tool.`];
-  });
-}
-
 export function plan(snapshot: Snapshot, edit: Edit): Plan {
   const { file, revision } = snapshot;
   const isLong = 'switches' in edit && edit.switches.length > MOST_SWITCHES_SHOWN;
@@ -99,7 +81,15 @@ export function plan(snapshot: Snapshot, edit: Edit): Plan {
   const cut = isLong
     ? [`These are the first ${MOST_SWITCHES_SHOWN} of ${edit.switches.length} switches. The others are alike.`]
     : [];
-  return { revision, diff: diffOf(file.text, shown.text), remarks: [...cut, ...tenantRemarks(file, whole, edit)] };
+  return {
+    revision,
+    diff: diffOf(file.text, shown.text),
+    remarks: [
+      ...cut,
+      ...('draft' in edit ? draftRemarks(snapshot, whole.config, edit.draft) : []),
+      ...idleTenantPatterns(whole.config),
+    ],
+  };
 }
 
 /** Writes what `plan` showed, and nothing else. */

@@ -26,8 +26,10 @@ export const trialSchema = z.object({
 
 export interface Trial {
   result: ToolResult;
-  /** `doubtful` is a rollback after a failure on SQL Server, where a procedure can end the transaction by itself. */
-  ending: 'direct' | 'rolledBack' | 'doubtful';
+  /** On SQL Server a procedure can force a commit, so a rollback that is not confirmed is `doubtful`. */
+  ending: 'direct' | 'committed' | 'rolledBack' | 'doubtful';
+  /** The result is not what an agent would get: see `Undone`. */
+  disturbed: boolean;
   durationMs: number;
   /** What the log says of a failure. Agents are not told. */
   failure?: string;
@@ -74,8 +76,12 @@ export class Trials {
 
     const direct = commit || tool.effect === 'read';
     const deadline = Date.now() + tool.limits.timeoutSeconds * 1000 + ROLLBACK_MS;
-    const { value: result, failed } = direct
-      ? { value: await call(source), failed: false }
+    const {
+      value: result,
+      confirmed,
+      disturbed,
+    } = direct
+      ? { value: await call(source), confirmed: true, disturbed: false }
       : await rolledBack(source, deadline, call);
     const { outcome, durationMs, reference } = logged['audit'] as {
       outcome: string;
@@ -83,11 +89,14 @@ export class Trials {
       reference: string;
     };
     // A result that an earlier recording refuses is the very one to record anew.
-    const hasShape = !whyNoRecording(tool) && recorder.sawResultSet && ['ok', 'undeliverable'].includes(outcome);
+    const succeeded = outcome === 'ok' || outcome === 'undeliverable';
+    const hasShape = succeeded && !whyNoRecording(tool) && recorder.sawResultSet;
+    const undone = confirmed || registry.engine === 'postgres' ? 'rolledBack' : 'doubtful';
     this.#shape = hasShape ? { id: reference, recorder } : undefined;
     return {
       result,
-      ending: direct ? 'direct' : failed && registry.engine === 'sqlserver' ? 'doubtful' : 'rolledBack',
+      ending: !direct ? undone : commit && succeeded ? 'committed' : 'direct',
+      disturbed,
       durationMs,
       failure: logged['failure']?.['message'] as string | undefined,
       shape: this.#shape?.id,

@@ -1,5 +1,6 @@
 import { useWindowEvent } from '@mantine/hooks';
 import { createContext, use, useState, type Dispatch, type ReactNode, type SetStateAction } from 'react';
+import { changesBetween } from '../../project/edit/settings.ts';
 import type { Draft } from '../drafts.ts';
 import type { Switch } from '../saving.ts';
 import { NO_FILTERS, type Filters } from './catalog/search.ts';
@@ -12,6 +13,18 @@ interface Session {
   switches: State<ReadonlyMap<string, Switch>>;
   filters: State<Filters>;
   claims: State<[name: string, value: string][]>;
+}
+
+/** A draft that changes nothing is not kept. */
+export function withDraft(
+  drafts: ReadonlyMap<string, Draft>,
+  tool: string,
+  draft: Draft | undefined,
+): Map<string, Draft> {
+  const next = new Map(drafts);
+  if (draft && (draft.name !== tool || changesBetween(draft.base, draft.settings).length > 0)) next.set(tool, draft);
+  else next.delete(tool);
+  return next;
 }
 
 const Context = createContext<Session | undefined>(undefined);

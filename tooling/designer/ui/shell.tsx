@@ -26,6 +26,7 @@ import { CatalogPage } from './catalog/page.tsx';
 import { ConnectPage } from './connect.tsx';
 import { DriftPage, useComparison } from './drift.tsx';
 import { EditorPage } from './editor/page.tsx';
+import { Boundary } from './parts/boundary.tsx';
 
 const POLL_MS = 1000;
 const ENGINES = { sqlserver: 'SQL Server', postgres: 'PostgreSQL' };
@@ -93,6 +94,7 @@ function Header(): ReactNode {
 }
 
 export function Shell(): ReactNode {
+  const [location] = useLocation();
   const { error } = useQuery({
     queryKey: ['revision'],
     queryFn: catchUp,
@@ -108,13 +110,15 @@ export function Shell(): ReactNode {
             {error.message}
           </Alert>
         )}
-        <Switch>
-          <Route path="/tools/:name">{({ name }) => <EditorPage key={name} name={name} />}</Route>
-          {PAGES.map(({ path, Page }) => (
-            <Route key={path} path={path} component={Page} />
-          ))}
-          <Redirect to="/tools" replace />
-        </Switch>
+        <Boundary key={location}>
+          <Switch>
+            <Route path="/tools/:name">{({ name }) => <EditorPage key={name} name={name} />}</Route>
+            {PAGES.map(({ path, Page }) => (
+              <Route key={path} path={path} component={Page} />
+            ))}
+            <Redirect to="/tools" replace />
+          </Switch>
+        </Boundary>
       </main>
     </div>
   );

@@ -1,22 +1,22 @@
-import { Button, EmptyState, Group, Text } from '@mantine/core';
+import { Alert, Anchor, Button, EmptyState, Group, Text } from '@mantine/core';
 import { IconDatabaseOff, IconSearchOff } from '@tabler/icons-react';
 import { useDeferredValue, useMemo, useState, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { CatalogRow } from '../../catalog.ts';
-import type { Edit } from '../../saving.ts';
 import { useAnswer } from '../api.ts';
 import { useComparison } from '../drift.tsx';
 import { counted, PageTitle } from '../parts/layout.tsx';
-import { SaveDialog } from '../parts/save-dialog.tsx';
+import { SaveDialog, useReview } from '../parts/save-dialog.tsx';
 import { Loaded } from '../parts/states.tsx';
 import { useSession } from '../session.tsx';
 import { FilterBar } from './filters.tsx';
 import { NO_FILTERS, searcher } from './search.ts';
-import { canSwitch, CatalogTable } from './table.tsx';
+import { useSwitching, type Switching } from './switches.ts';
+import { CatalogTable } from './table.tsx';
 
-function Catalog({ rows }: { rows: CatalogRow[] }): ReactNode {
-  const session = useSession();
-  const [[filters, setFilters], [switches, setSwitches]] = [session.filters, session.switches];
+function Catalog({ rows, switching }: { rows: CatalogRow[]; switching: Switching }): ReactNode {
+  const [filters, setFilters] = useSession().filters;
+  const { turn } = switching;
   const [selected, setSelected] = useState<ReadonlySet<string>>(new Set());
   const comparison = useComparison().data;
   const drifted = useMemo(() => new Set(comparison?.drifted.map(({ procedure }) => procedure)), [comparison]);
@@ -31,14 +31,6 @@ function Catalog({ rows }: { rows: CatalogRow[] }): ReactNode {
     const next = new Set(selected);
     for (const { tool } of some) next[on ? 'add' : 'delete'](tool);
     setSelected(next);
-  };
-  const turn = (some: CatalogRow[], enabled: boolean): void => {
-    const next = new Map(switches);
-    for (const row of some.filter(canSwitch)) {
-      if (row.enabled === enabled) next.delete(row.tool);
-      else next.set(row.tool, { tool: row.tool, procedure: row.procedure, enabled });
-    }
-    setSwitches(next);
   };
 
   if (rows.length === 0)
@@ -78,7 +70,7 @@ function Catalog({ rows }: { rows: CatalogRow[] }): ReactNode {
           )}
         </Group>
         {found.length > 0 ? (
-          <CatalogTable rows={found} drifted={drifted} selected={selected} onSelect={select} onSwitch={turn} />
+          <CatalogTable rows={found} drifted={drifted} selected={selected} onSelect={select} switching={switching} />
         ) : (
           <EmptyState
             mt={80}
@@ -100,30 +92,42 @@ function Catalog({ rows }: { rows: CatalogRow[] }): ReactNode {
 
 export function CatalogPage(): ReactNode {
   const catalog = useAnswer('catalog', null);
-  const [switches, setSwitches] = useSession().switches;
-  const [edit, setEdit] = useState<Edit>();
+  const switching = useSwitching(catalog.data);
+  const { pending, forget } = switching;
+  const review = useReview(pending.length > 0);
+  const drafted = [...useSession().drafts[0].keys()];
   const enabled = catalog.data?.filter(({ state }) => state === 'enabled').length;
-  const forget = (): void => setSwitches(new Map());
+
   return (
     <>
       <PageTitle
         title="Catalog"
         about={`Every procedure and provider method.${enabled === undefined ? '' : ` Agents get the ${enabled.toLocaleString('en')} that ${enabled === 1 ? 'is' : 'are'} enabled.`}`}
       >
-        {switches.size > 0 && (
+        {pending.length > 0 && (
           <>
-            <Text size="sm">{counted(switches.size, 'unsaved switch', 'unsaved switches')}</Text>
+            <Text size="sm">{counted(pending.length, 'unsaved switch', 'unsaved switches')}</Text>
             <Button variant="default" onClick={forget}>
               Discard
             </Button>
-            <Button onClick={() => setEdit({ switches: [...switches.values()] })}>Review and save</Button>
+            <Button onClick={review.open}>Review and save</Button>
           </>
         )}
       </PageTitle>
+      {drafted.length > 0 && (
+        <Alert flex="none" py="xs" role="note">
+          These have unsaved edits, which are saved, switch and all, on their own pages:
+          {drafted.map((tool) => (
+            <Anchor key={tool} component={Link} href={`/tools/${tool}`} inherit underline="always" c="inherit" ml="xs">
+              {tool}
+            </Anchor>
+          ))}
+        </Alert>
+      )}
       <Loaded query={catalog} what="the catalog">
-        {(rows) => <Catalog rows={rows} />}
+        {(rows) => <Catalog rows={rows} switching={switching} />}
       </Loaded>
-      <SaveDialog edit={edit} onClose={() => setEdit(undefined)} onSaved={forget} />
+      <SaveDialog edit={review.isOpen ? { switches: pending } : undefined} onClose={review.close} onSaved={forget} />
     </>
   );
 }

@@ -5,19 +5,16 @@ import { Link } from 'wouter';
 import type { CatalogRow } from '../../catalog.ts';
 import { EffectBadge } from '../parts/effect.tsx';
 import { useSession } from '../session.tsx';
+import { canSwitch, type Switching } from './switches.ts';
 
 const ROW_HEIGHT = 54;
-
-export function canSwitch({ enabled, state }: CatalogRow): boolean {
-  return enabled || state === 'disabled';
-}
 
 interface Props {
   rows: CatalogRow[];
   drifted: ReadonlySet<string>;
   selected: ReadonlySet<string>;
   onSelect: (rows: CatalogRow[], selected: boolean) => void;
-  onSwitch: (rows: CatalogRow[], enabled: boolean) => void;
+  switching: Switching;
 }
 
 function Row({
@@ -26,11 +23,10 @@ function Row({
   drifted,
   selected,
   onSelect,
-  onSwitch,
+  switching,
 }: Props & { row: CatalogRow; index: number }): ReactNode {
-  const { drafts, switches } = useSession();
   const { tool, procedure, state, description, fault } = row;
-  const pending = switches[0].get(tool);
+
   const trouble = state === 'unusable' || state === 'missing' ? row.note : fault;
   return (
     <Table.Tr h={ROW_HEIGHT} aria-rowindex={index + 2}>
@@ -46,8 +42,8 @@ function Row({
         <Switch
           aria-label={`Enable ${tool}`}
           disabled={!canSwitch(row)}
-          checked={pending?.enabled ?? row.enabled}
-          onChange={({ target }) => onSwitch([row], target.checked)}
+          checked={switching.isOn(row)}
+          onChange={({ target }) => switching.turn([row], target.checked)}
         />
       </Table.Td>
       <Table.Td>
@@ -83,7 +79,7 @@ function Row({
       </Table.Td>
       <Table.Td>
         <Group gap={2}>
-          {(pending || drafts[0].has(tool)) && <Badge>Unsaved</Badge>}
+          {switching.isUnsaved(row) && <Badge>Unsaved</Badge>}
           {drifted.has(procedure) && <Badge color="orange">Drifted</Badge>}
           {trouble && (
             <Badge color="red">{state === 'unusable' ? 'Unusable' : state === 'missing' ? 'Missing' : 'Broken'}</Badge>

@@ -21,7 +21,8 @@ export function Binding({ field }: { field: Field }): ReactNode {
   const origin = get(claim) !== undefined ? 'claim' : get(value) !== undefined ? 'value' : 'agent';
   const choose = (chosen: string): void => {
     set(claim, chosen === 'claim' ? 'sub' : undefined);
-    set(value, chosen === 'value' ? (field.parameter!.default?.value ?? '') : undefined);
+    const { value: fallback = '' } = field.parameter!.default ?? {};
+    set(value, chosen === 'value' ? fallback : undefined);
   };
   return (
     <Group gap="xs" align="flex-start">

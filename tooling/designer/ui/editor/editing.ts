@@ -1,12 +1,12 @@
 import { useDebouncedValue } from '@mantine/hooks';
 import { keepPreviousData, type UseQueryResult } from '@tanstack/react-query';
 import { createContext, use, useMemo } from 'react';
-import { changesBetween, isSettings, valueAt, withChange, type Settings } from '../../../project/edit/settings.ts';
+import { isSettings, valueAt, withChange, type Settings } from '../../../project/edit/settings.ts';
 import type { ToolDetails } from '../../catalog.ts';
 import type { Draft } from '../../drafts.ts';
 import type { Preview } from '../../preview.ts';
 import { useAnswer } from '../api.ts';
-import { useSession } from '../session.tsx';
+import { useSession, withDraft } from '../session.tsx';
 
 const PREVIEW_AFTER_MS = 120;
 
@@ -34,32 +34,33 @@ function pruned(settings: Settings, base: Settings, path: string[]): Settings {
   const [now, before] = [valueAt(settings, above), valueAt(base, above)];
   const isEmpty = (value: unknown): boolean => isSettings(value) && Object.keys(value).length === 0;
   // Here an entry with nothing in it is what lets a column out.
-  const listsColumn = above.length === 2 && above[0] === 'columns' && settings['otherColumns'] === 'hidden';
+  const listsColumn =
+    above.length === 2 && above[0] === 'columns' && settings['otherColumns'] === 'hidden' && path.at(-1) !== 'hidden';
   if (above.length === 0 || !isEmpty(now) || isEmpty(before) || listsColumn) return settings;
   return pruned(withChange(settings, { path: above }), base, above);
 }
 
 export function useNewEditing(details: ToolDetails): Editing {
-  const [drafts, setDrafts] = useSession().drafts;
-  const { tool } = details.entry;
-  const saved = useMemo(
-    () => ({ tool, name: tool, base: details.settings, settings: details.settings }),
-    [tool, details],
-  );
-  const draft = drafts.get(tool) ?? saved;
+  const session = useSession();
+  const [[drafts, setDrafts], [switches, setSwitches]] = [session.drafts, session.switches];
+  const { tool, enabled } = details.entry;
+  // A switch from the catalog shows here, and moves into the draft with the first edit.
+  const isSwitched = switches.get(tool)?.enabled === !enabled;
+  const first = useMemo(() => {
+    const base = details.settings;
+    return { tool, name: tool, base, settings: isSwitched ? { ...base, enabled: !enabled } : base };
+  }, [details, tool, enabled, isSwitched]);
+  const draft = drafts.get(tool) ?? first;
   const [settled] = useDebouncedValue(draft, PREVIEW_AFTER_MS);
   const preview = useAnswer('preview', settled, { placeholderData: keepPreviousData, gcTime: 0 });
-  const update = (change: (current: Draft) => Draft | undefined): void =>
-    setDrafts((all) => {
-      const [rest, next] = [new Map(all), change(all.get(tool) ?? saved)];
-      if (next && (next.name !== tool || changesBetween(next.base, next.settings).length > 0)) rest.set(tool, next);
-      else rest.delete(tool);
-      return rest;
-    });
+  const update = (change: (current: Draft) => Draft | undefined): void => {
+    setDrafts((all) => withDraft(all, tool, change(all.get(tool) ?? first)));
+    if (switches.has(tool)) setSwitches(new Map([...switches].filter(([name]) => name !== tool)));
+  };
   return {
     details,
     draft,
-    isChanged: draft !== saved,
+    isChanged: drafts.has(tool) || isSwitched,
     preview,
     replace: (next) => update(() => next),
     get: (path) => valueAt(draft.settings, path),

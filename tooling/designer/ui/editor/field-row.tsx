@@ -1,53 +1,25 @@
-import { ActionIcon, Badge, Box, Button, Checkbox, Group, Stack, Switch, Text, TextInput } from '@mantine/core';
-import { IconAdjustmentsHorizontal, IconEye, IconEyeOff, IconPlus } from '@tabler/icons-react';
+import { ActionIcon, Badge, Box, Group, Stack, Switch, Text } from '@mantine/core';
+import { IconAdjustmentsHorizontal, IconEye, IconEyeOff } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import { isSettings } from '../../../project/edit/settings.ts';
 import { Binding } from './binding.tsx';
 import { useEditing } from './editing.ts';
-import { childrenOf, formOf, type Field } from './fields.ts';
+import { childrenOf, formOf, typeFor, type Field } from './fields.ts';
 import { textOf, TextSetting } from './inputs.tsx';
 import { Keywords } from './keywords.tsx';
+import { AddByName, Membership } from './membership.tsx';
 
 const INDENT = 18;
 const SHOWN_ELSEWHERE = new Set(['description', 'items', 'properties', 'additionalProperties', 'hidden', 'required']);
 
-export function AddByName({ label, within, first }: { label: string; within: string[]; first: object }): ReactNode {
-  const { get, set } = useEditing();
-  const [name, setName] = useState('');
-  const path = [...within, name.trim()];
-  const add = (event: { preventDefault(): void }): void => {
-    event.preventDefault();
-    set(path, first);
-    setName('');
-  };
-  return (
-    <Group component="form" gap="xs" onSubmit={add}>
-      <TextInput
-        size="xs"
-        aria-label={label}
-        placeholder={label}
-        flex={1}
-        maw={300}
-        value={name}
-        onChange={({ target }) => setName(target.value)}
-      />
-      <Button
-        type="submit"
-        size="xs"
-        variant="default"
-        leftSection={<IconPlus size={14} />}
-        disabled={!name.trim() || get(path) !== undefined}
-      >
-        Add
-      </Button>
-    </Group>
-  );
-}
-
 /** Whether a column leaves the server, and how to change that. */
-function useVisibility({ columnPath, type }: Field, depth: number): [boolean, (shown: boolean) => void] {
+function useVisibility(
+  { columnPath, twinPath, type }: Field,
+  depth: number,
+): [shown: boolean, show?: (shown: boolean) => void] {
   const { get, set } = useEditing();
-  if (!columnPath) return [true, () => {}];
+  if (!columnPath) return [true];
+  if (twinPath && get([...twinPath, 'hidden'])) return [false];
   const mustBeListed = depth === 0 && get(['otherColumns']) === 'hidden';
   const hidden = [...columnPath, 'hidden'];
   const staysListed = mustBeListed || (depth === 0 && !type);
@@ -55,43 +27,6 @@ function useVisibility({ columnPath, type }: Field, depth: number): [boolean, (s
     get(hidden) !== true && (!mustBeListed || get(columnPath) !== undefined),
     (shown) => set(hidden, shown && !staysListed ? undefined : !shown),
   ];
-}
-
-/** For what only the config describes. */
-function Membership({ field: { name, path } }: { field: Field }): ReactNode {
-  const { get, set } = useEditing();
-  const isProperty = path.length > 2 && path.at(-2) === 'properties';
-  const list = [...path.slice(0, -2), 'required'];
-  const others = ((get(list) ?? []) as string[]).filter((other) => other !== name);
-  const require = (required: boolean): void =>
-    set(list, required ? [...others, name] : others.length > 0 ? others : undefined);
-  const remove = (): void => {
-    if (isProperty) require(false);
-    set(path, undefined);
-  };
-  return (
-    <Group justify="space-between">
-      {isProperty && (
-        <Checkbox
-          size="xs"
-          label="Required"
-          checked={((get(list) ?? []) as string[]).includes(name)}
-          onChange={({ target }) => require(target.checked)}
-        />
-      )}
-      {path.length === 2 && path[0] === 'columns' && (
-        <Checkbox
-          size="xs"
-          label="It is in a later result set"
-          checked={get([...path, 'laterSet']) === true}
-          onChange={({ target }) => set([...path, 'laterSet'], target.checked || undefined)}
-        />
-      )}
-      <Button size="compact-xs" variant="default" ml="auto" onClick={remove}>
-        Remove {name}
-      </Button>
-    </Group>
-  );
 }
 
 export function FieldRow({
@@ -117,7 +52,7 @@ export function FieldRow({
   return (
     <div className="field">
       <Stack role="group" aria-label={fullName} gap={6} py={10} pr="md" pl={inset}>
-        <Group gap="xs" wrap="nowrap" align="flex-start">
+        <Group gap="xs" align="flex-start">
           <Box w={190 - depth * INDENT} miw={100} flex="none">
             <Text className="mono" size="sm" fw={600} lh={1.3} td={shown ? undefined : 'line-through'}>
               {name}
@@ -128,7 +63,7 @@ export function FieldRow({
             </Text>
           </Box>
           <TextSetting
-            flex={1}
+            flex="1 1 150px"
             path={[...path, 'description']}
             aria-label="Description"
             disabled={!shown || isUnseen}
@@ -149,7 +84,8 @@ export function FieldRow({
               wrapperProps={{ title: shown ? 'Shown to agents' : 'Hidden from agents' }}
               aria-label={`Show ${name} to agents`}
               checked={shown}
-              onChange={({ target }) => show(target.checked)}
+              disabled={!show}
+              onChange={({ target }) => show!(target.checked)}
             />
           )}
           <ActionIcon
@@ -190,7 +126,11 @@ export function FieldRow({
           )
         )}
         {shown && !isUnseen && isOpenObject && (
-          <AddByName label={`A new field of ${name}`} within={[...path, 'properties']} first={{ type: 'string' }} />
+          <AddByName
+            label={`A new field of ${name}`}
+            within={[...path, 'properties']}
+            first={{ type: typeFor(field, 'string') }}
+          />
         )}
       </Stack>
       {shown &&

@@ -19,6 +19,8 @@ export interface Field {
   parameter?: Parameter;
   /** Its entry under `columns`. Hiding goes by name, at any depth. */
   columnPath?: string[];
+  /** The entry of an earlier column of the same name, which hides this one too. */
+  twinPath?: string[];
 }
 
 const FORMS: Partial<Record<string, Form>> = {
@@ -43,6 +45,11 @@ export function formOf({ type, path }: Field, settings: Settings): Form {
   return FORMS[kind] ?? 'string';
 }
 
+/** Anything inside a result may be null, and a result that breaks its schema is not delivered. */
+export function typeFor({ path }: Field, name: string): string | string[] {
+  return path[0] === 'columns' ? [name, 'null'] : name;
+}
+
 function keysAt(settings: Settings, path: string[]): string[] {
   const map = valueAt(settings, path);
   return isSettings(map) ? Object.keys(map) : [];
@@ -57,7 +64,6 @@ function pathTo(settings: Settings, within: string[], names: string[]): string[]
   return [...within, key ?? names[0]!];
 }
 
-/** By name at any depth for a method, as its `columns` are. */
 export function childrenOf(field: Field, settings: Settings): Field[] {
   const { type, path } = field;
   if (type?.kind === 'array') return [{ name: 'each item', path: [...path, 'items'], type: type.items }];
@@ -67,11 +73,13 @@ export function childrenOf(field: Field, settings: Settings): Field[] {
   const within = [...path, 'properties'];
   if (type?.kind === 'record') {
     const fields = type.fields.filter(({ filled }) => isResult || filled !== 'always');
-    return fields.map(({ name, type: of, description }) => {
-      const [nested, columnPath] = [pathTo(settings, within, [name]), column(name)];
-      const byName = 'method' in settings && columnPath && valueAt(settings, nested) === undefined;
-      return { name, type: of, description, columnPath, path: byName ? columnPath : nested };
-    });
+    return fields.map(({ name, type: of, description }) => ({
+      name,
+      type: of,
+      description,
+      path: pathTo(settings, within, [name]),
+      columnPath: column(name),
+    }));
   }
   if (formOf(field, settings) === 'array') return [{ name: 'each item', path: [...path, 'items'] }];
   return keysAt(settings, within).map((name) => ({ name, path: [...within, name], columnPath: column(name) }));
@@ -80,7 +88,11 @@ export function childrenOf(field: Field, settings: Settings): Field[] {
 /** Entries that no field accounts for: a name from a later result set, or one that the source has lost. */
 function strays(fields: Field[], settings: Settings, section: string): Field[] {
   const all = (field: Field): Field[] => [field, ...childrenOf(field, settings).flatMap(all)];
-  const known = new Set(fields.flatMap(all).map(({ path, columnPath = path }) => columnPath[1]));
+  // An inner field's switch accounts for an entry that does no more than hide it.
+  const switched = fields
+    .flatMap(all)
+    .filter(({ columnPath }) => columnPath && String(keysAt(settings, columnPath)) === 'hidden');
+  const known = new Set([...fields.map(({ path }) => path[1]), ...switched.map(({ columnPath }) => columnPath![1])]);
   return keysAt(settings, [section])
     .filter((name) => !known.has(name))
     .map((name) => ({ name, path: [section, name] }));
@@ -106,10 +118,18 @@ export function columnFields(procedure: Procedure | undefined, settings: Setting
     ? [columnsOf(procedure) ?? [], procedure.parameters.filter(isOutput)]
     : [];
   const fields = groups.flatMap((columns) =>
-    nameColumns(columns).map(({ key, rawJson }, index): Field => {
+    nameColumns(columns).map(({ key, aliases: [own, base], rawJson }, index): Field => {
       const { name, type, description } = columns[index]!;
       const path = pathTo(settings, ['columns'], rawJson ? [key, name] : [key]);
-      return { name: key, path, columnPath: path, description, type: rawJson ? { sql: 'JSON', kind: 'json' } : type };
+      const twinPath = own === base ? undefined : pathTo(settings, ['columns'], [base!]);
+      return {
+        name: key,
+        path,
+        columnPath: path,
+        twinPath,
+        description,
+        type: rawJson ? { sql: 'JSON', kind: 'json' } : type,
+      };
     }),
   );
   return [...fields, ...strays(fields, settings, 'columns').map((field) => ({ ...field, columnPath: field.path }))];

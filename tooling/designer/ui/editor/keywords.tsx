@@ -1,11 +1,13 @@
 import { Autocomplete, NativeSelect, SimpleGrid } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { withChange } from '../../../project/edit/settings.ts';
 import { useEditing } from './editing.ts';
-import { formOf, type Field, type Form } from './fields.ts';
+import { formOf, typeFor, type Field, type Form } from './fields.ts';
 import { LineSetting, ListSetting, NumberSetting, numberOrText, textOf } from './inputs.tsx';
 
 const FORMATS = ['email', 'uri', 'uuid', 'date', 'date-time', 'time', 'duration', 'hostname', 'ipv4', 'ipv6'];
 const TYPES = ['string', 'integer', 'number', 'boolean', 'array', 'object'];
+const OF_ONE_FORM = ['format', 'pattern', 'enum', 'items', 'properties', 'required'];
 const BOUNDS: Partial<Record<Form, Record<string, string>>> = {
   number: { minimum: 'Minimum', maximum: 'Maximum' },
   string: { minLength: 'Minimum length', maxLength: 'Maximum length' },
@@ -28,7 +30,15 @@ export function Keywords({ field }: { field: Field }): ReactNode {
   const { draft, get, set, issueAt } = useEditing();
   const form = formOf(field, draft.settings);
   const at = (keyword: string): string[] => [...field.path, keyword];
-  const [type, types] = [textOf(get(at('type'))), otherTypes(field, form)];
+  const type = textOf([get(at('type'))].flat().find((name) => name !== 'null'));
+  const types = otherTypes(field, form);
+  const retype = (name: string): void => {
+    const value = name === '' ? undefined : field.path.length > 2 ? typeFor(field, name) : name;
+    // The old form's rules would otherwise stay, with no control to show them.
+    if (formOf(field, withChange(draft.settings, { path: at('type'), value })) !== form)
+      for (const keyword of [...Object.keys(BOUNDS[form] ?? {}), ...OF_ONE_FORM]) set(at(keyword), undefined);
+    set(at('type'), value);
+  };
   return (
     <>
       <SimpleGrid cols={{ base: 2, sm: 3 }} spacing="xs" verticalSpacing="xs">
@@ -58,7 +68,7 @@ export function Keywords({ field }: { field: Field }): ReactNode {
             }))}
             value={type}
             error={issueAt(at('type'))}
-            onChange={({ target }) => set(at('type'), target.value || undefined)}
+            onChange={({ target }) => retype(target.value)}
           />
         )}
       </SimpleGrid>

@@ -1,14 +1,12 @@
 import { Alert, Anchor, Button, Group, Switch, Tabs, Text } from '@mantine/core';
-import { useHotkeys } from '@mantine/hooks';
 import { IconArrowBarToRight, IconArrowBarRight, IconPencil, IconPlayerPlay } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import type { ToolDetails } from '../../catalog.ts';
-import type { Edit } from '../../saving.ts';
 import { queries, useAnswer } from '../api.ts';
 import { EffectBadge } from '../parts/effect.tsx';
 import { PageTitle } from '../parts/layout.tsx';
-import { SaveDialog } from '../parts/save-dialog.tsx';
+import { SaveDialog, useReview } from '../parts/save-dialog.tsx';
 import { Failure, Loaded } from '../parts/states.tsx';
 import { TrialForm, useTrial } from '../trial/form.tsx';
 import { TrialResult } from '../trial/result.tsx';
@@ -21,10 +19,8 @@ import { Inputs, Outputs } from './sections.tsx';
 function Heading(): ReactNode {
   const { details, draft, isChanged, replace, get, set } = useEditing();
   const { entry } = details;
-  const [edit, setEdit] = useState<Edit>();
+  const review = useReview(isChanged);
   const [, navigate] = useLocation();
-  const review = (): void => setEdit(isChanged ? { draft } : undefined);
-  useHotkeys([['mod+S', review]], []);
   const saved = (): void => {
     queries.setQueryData(['tool', draft.name], {
       ...details,
@@ -60,10 +56,10 @@ function Heading(): ReactNode {
       <Button variant="default" disabled={!isChanged} onClick={() => replace(undefined)}>
         Discard
       </Button>
-      <Button disabled={!isChanged} onClick={review} aria-keyshortcuts="Control+S">
+      <Button disabled={!isChanged} onClick={review.open} aria-keyshortcuts="Control+S">
         Review and save
       </Button>
-      <SaveDialog edit={edit} onClose={() => setEdit(undefined)} onSaved={saved} />
+      <SaveDialog edit={review.isOpen ? { draft } : undefined} onClose={review.close} onSaved={saved} />
     </PageTitle>
   );
 }
@@ -74,7 +70,7 @@ function Panes(): ReactNode {
   return (
     <div className={tab === 'trial' ? 'columns trying' : 'columns'}>
       <Tabs className="card" value={tab} onChange={setTab}>
-        <Tabs.List flex="none" h={44} px="xs">
+        <Tabs.List flex="none" mih={44} px="xs">
           <Tabs.Tab value="general" leftSection={<IconPencil size={16} />}>
             General
           </Tabs.Tab>

@@ -1,8 +1,9 @@
 import { Box, Input, SegmentedControl, Stack, Switch, Text } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { useRef, type ReactNode } from 'react';
 import { useEditing } from './editing.ts';
-import { AddByName, FieldRow } from './field-row.tsx';
+import { FieldRow } from './field-row.tsx';
 import { childrenOf, columnFields, parameterFields, type Field } from './fields.ts';
+import { AddByName } from './membership.tsx';
 
 /** The first of each is the default. */
 const MODES = {
@@ -24,12 +25,15 @@ const METHOD_OUTPUTS = {
 };
 
 function Mode({ of, label }: { of: keyof typeof MODES; label: string }): ReactNode {
-  const { draft, get, set, issueAt } = useEditing();
+  const { get, set, issueAt } = useEditing();
   const modes = Object.entries(of === 'output' && get(['method']) ? METHOD_OUTPUTS : MODES[of]);
   const [mode, [, meaning]] = modes.find(([name]) => name === get([of])) ?? modes[0]!;
+  // The schema may only be there in JSON mode, and comes back with it.
+  const inputSchema = useRef<unknown>(undefined);
   const choose = (chosen: string): void => {
+    if (mode === 'json') inputSchema.current = get(['inputSchema']);
     set([of], chosen, modes[0]![0]);
-    if (of === 'input') set(['inputSchema'], chosen === 'json' ? draft.base['inputSchema'] : undefined);
+    if (of === 'input') set(['inputSchema'], chosen === 'json' ? inputSchema.current : undefined);
   };
   return (
     <Input.Wrapper label={label} labelElement="div" description={meaning} error={issueAt([of])}>

@@ -1,6 +1,7 @@
 import { Alert, Button, Group, Modal, Stack, Text } from '@mantine/core';
+import { useHotkeys } from '@mantine/hooks';
 import { useMutation } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import type { Edit } from '../../saving.ts';
 import { ask, catchUp, useAnswer } from '../api.ts';
 import { Diff } from './code.tsx';
@@ -11,6 +12,21 @@ interface Props {
   edit: Edit | undefined;
   onClose: () => void;
   onSaved: () => void;
+}
+
+/** Whether the dialog is open, by a button or by Ctrl+S. */
+export function useReview(isChanged: boolean): { isOpen: boolean; open: () => void; close: () => void } {
+  const [isOpen, setOpen] = useState(false);
+  if (isOpen && !isChanged) setOpen(false);
+  const open = (): void => {
+    // An input may hold text that it adds to the draft only as it loses the focus.
+    const focused = document.activeElement as HTMLElement | null;
+    focused?.blur();
+    focused?.focus();
+    setOpen(true);
+  };
+  useHotkeys([['mod+S', open]], []);
+  return { isOpen, open, close: () => setOpen(false) };
 }
 
 function Review({ edit, onClose, onSaved }: Props & { edit: Edit }): ReactNode {

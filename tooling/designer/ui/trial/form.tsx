@@ -21,7 +21,7 @@ const ENDINGS = [
 
 const BEYOND_ROLLBACK = {
   sqlserver:
-    'used identity and sequence numbers, work outside the database (linked servers, files, web calls), or what a procedure saves by ending the transaction itself',
+    'used identity and sequence numbers, work outside the database (linked servers, files, web calls), or a procedure that commits in a loop until no transaction is left',
   postgres: 'used identity and sequence numbers, or work outside the database (dblink, files, web calls)',
 };
 
@@ -143,12 +143,15 @@ function Form({
 }
 
 export function TrialForm(props: Props): ReactNode {
-  const { data } = useEditing().preview;
-  if (data?.seen) return <Form {...props} schema={data.seen.definition.inputSchema} needed={data.seen.claims} />;
-  const why = data?.issues.map(({ path, message }) => `${path.join('.') || 'name'}: ${message}`).join(' ');
+  const { data, error } = useEditing().preview;
+  // The last form stays while the draft is half typed, and with it the arguments.
+  const [seen, setSeen] = useState(data?.seen);
+  if (data?.seen && data.seen !== seen) setSeen(data.seen);
+  if (seen) return <Form {...props} schema={seen.definition.inputSchema} needed={seen.claims} />;
+  const why = error?.message ?? data?.issues.map(({ message }) => message).join(' ');
   return (
     <Text p="md" size="sm" c="dimmed">
-      {data ? `It cannot be tried as it stands. ${why}` : 'Loading the form…'}
+      {why === undefined ? 'Loading the form…' : `It cannot be tried as it stands. ${why}`}
     </Text>
   );
 }

@@ -44,8 +44,10 @@ export function jsonOf({ mode, text = '', items = [], fields }: Given, schema: J
       return JSON_NUMBER.test(text.trim()) ? text.trim() : JSON.stringify(text);
     case 'text':
       return JSON.stringify(text);
-    case 'choice':
-      return text || JSON.stringify(choicesOf(schema)![0] ?? null);
+    case 'choice': {
+      const choices = choicesOf(schema)!.map((choice) => JSON.stringify(choice));
+      return choices.includes(text) ? text : (choices[0] ?? 'null');
+    }
     case 'json':
       return isJson(text) ? text : JSON.stringify(text);
     case 'list':

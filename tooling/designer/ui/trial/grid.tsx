@@ -17,7 +17,9 @@ function isRows(value: unknown): value is Row[] {
 }
 
 /** A grid for each result set and each list of objects, and one for whatever else there is. */
-export function gridsOf(result: Row): Grid[] {
+export function gridsOf(json: string): Grid[] {
+  // JavaScript would move a column named 2024 to the front. An invisible joiner keeps it in its place.
+  const result = JSON.parse(json.replace(/(?<=[{,]")(?=\d+":)/g, '\u2060')) as Row;
   const grids: Grid[] = [];
   const rest: [string, unknown][] = [];
   for (const [key, value] of Object.entries(result)) {

@@ -13,7 +13,7 @@ import { gridsOf, GridView } from './grid.tsx';
 function Delivered({ content, structuredContent }: Trial['result']): ReactNode {
   if (!structuredContent) return <Code text={content[0].text} language="plain" />;
   const result = structuredContent as Record<string, unknown>;
-  const grids = gridsOf(result);
+  const grids = gridsOf(content[0].text);
   return (
     <Tabs
       defaultValue={grids.length > 0 ? '0' : 'json'}
@@ -50,7 +50,7 @@ function Delivered({ content, structuredContent }: Trial['result']): ReactNode {
   );
 }
 
-function Outcome({ result, ending, durationMs, failure, shape, committed }: Trial & { committed: boolean }): ReactNode {
+function Outcome({ result, ending, durationMs, failure, shape, disturbed }: Trial): ReactNode {
   const keep = useMutation({ mutationFn: (id: string) => ask('keepShape', id).then(catchUp) });
   const aside = (
     <>
@@ -67,7 +67,7 @@ function Outcome({ result, ending, durationMs, failure, shape, committed }: Tria
       )}
       {keep.isSuccess && <Badge color="teal">Shape kept in the lock</Badge>}
       {ending === 'rolledBack' && <Badge>Rolled back</Badge>}
-      {committed && !result.isError && <Badge color="red">Committed</Badge>}
+      {ending === 'committed' && <Badge color="red">Committed</Badge>}
       <Badge color="gray" role="status">
         {result.isError ? 'Failed' : 'Succeeded'} in {Math.ceil(durationMs)} ms
       </Badge>
@@ -75,16 +75,24 @@ function Outcome({ result, ending, durationMs, failure, shape, committed }: Tria
   );
   const remarks = [
     keep.error && <Failure key="shape" title="The shape was not kept" error={keep.error} />,
-    result.isError && <Failure key="told" title="The agent is told" error={{ message: result.content[0].text }} />,
+    disturbed && (
+      <Alert key="own" color="yellow" flex="none" title="This run shows less than a real one would">
+        The procedure ended a transaction by itself, which fails inside the one that Try it holds. To see what an agent
+        gets, choose Commit.
+      </Alert>
+    ),
+    result.isError && !disturbed && (
+      <Failure key="told" title="The agent is told" error={{ message: result.content[0].text }} />
+    ),
     failure && (
       <Alert key="log" color="gray" flex="none" title="The log says, and agents do not see">
         {failure}
       </Alert>
     ),
     ending === 'doubtful' && (
-      <Alert key="doubt" color="gray" flex="none" title="Rolled back after a failure">
-        Nothing is saved, unless the procedure had ended the transaction by itself: with a COMMIT of its own, or by
-        writing after a ROLLBACK.
+      <Alert key="doubt" color="red" flex="none" title="Its changes may have been saved">
+        The rollback could not be confirmed: the procedure forced a commit, or the connection had to be closed. Check
+        the data.
       </Alert>
     ),
   ].filter(Boolean);
@@ -103,7 +111,7 @@ function Outcome({ result, ending, durationMs, failure, shape, committed }: Tria
 }
 
 export function TrialResult({ trial }: { trial: Trying }): ReactNode {
-  if (trial.isSuccess) return <Outcome key={trial.submittedAt} {...trial.data} committed={trial.variables.commit} />;
+  if (trial.isSuccess) return <Outcome key={trial.submittedAt} {...trial.data} />;
   return (
     <Card title="Result">
       {trial.isIdle && (
