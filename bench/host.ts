@@ -1,4 +1,5 @@
 import type { Handler } from '../functions/mcp/handler.ts';
+import { sendReply } from '../tooling/server/reply.ts';
 
 // Stands in for API Gateway and Lambda's runtime client: each request becomes an event for the bundle.
 
@@ -20,9 +21,6 @@ createServer((request, response) => {
       isBase64Encoded: false,
       requestContext: { http: { method: request.method! }, authorizer: { jwt: { claims: {} } } },
     };
-    void handler(event, { getRemainingTimeInMillis: () => FUNCTION_MS }).then((reply) => {
-      const bytes = Buffer.from(reply.body);
-      response.writeHead(reply.statusCode, { ...reply.headers, 'content-length': bytes.length }).end(bytes);
-    });
+    void handler(event, { getRemainingTimeInMillis: () => FUNCTION_MS }).then((reply) => sendReply(response, reply));
   });
 }).listen(Number(process.argv[2]), '127.0.0.1');

@@ -5,6 +5,7 @@ import { bearerToken } from '../../shared/runtime/identity/token.ts';
 import type { Log } from '../../shared/runtime/log.ts';
 import { hostnameOf } from '../../shared/runtime/mcp/gate.ts';
 import { MAX_REQUEST_BYTES, refusal, TOO_LARGE, type HttpResponse } from '../../shared/runtime/mcp/http.ts';
+import { sendReply } from './reply.ts';
 import type { Site } from './site.ts';
 
 /** Undefined as soon as the body is too large. The rest is still read, so that the client sees the refusal. */
@@ -47,12 +48,11 @@ async function answer(request: IncomingMessage, site: Site, log: Log): Promise<H
 /** Plays API Gateway: each request becomes an event for the Lambda's own handler. */
 export function createGateway(currentSite: () => Site, log: Log): Server {
   const respond = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
-    const { statusCode, headers, body } = await answer(request, currentSite(), log).catch((error: unknown) => {
+    const reply = await answer(request, currentSite(), log).catch((error: unknown) => {
       log({ type: 'failure', message: messageOf(error) });
       return refusal(500, 'Internal error.');
     });
-    const bytes = Buffer.from(body);
-    response.writeHead(statusCode, { ...headers, 'content-length': bytes.length }).end(bytes);
+    sendReply(response, reply);
   };
   return createServer((request, response) => void respond(request, response));
 }
