@@ -85,8 +85,7 @@ export class AsRows implements Shape {
     const uncuttable = [document ?? '', ...last].join(',');
     this.#context.budget.requireRoomFor(uncuttable);
     const notice = this.#kept.makeRoomFor(`{"rows":${sets.length > 1 ? ',"moreResults":[]' : ''}${uncuttable}}`);
-    // Taken out, since the driver's objects keep this one reachable until the next full garbage collection.
-    const [rows = '[]', ...more] = sets.splice(0).map((set) => `[${set.join(',')}]`);
+    const [rows = '[]', ...more] = sets.map((set) => `[${set.join(',')}]`);
     const members = [
       document ?? `"rows":${rows}`,
       more.length > 0 && `"moreResults":[${more.join(',')}]`,

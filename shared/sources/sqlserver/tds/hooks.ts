@@ -82,13 +82,15 @@ function hookReplies(connection: Connection): void {
       }
     };
     const events = new EventEmitter();
-    message.on('data', (chunk: Buffer) => guarded(() => decoder.push(chunk)));
-    message.once('end', () =>
+    const onData = (chunk: Buffer): void => guarded(() => decoder.push(chunk));
+    message.on('data', onData).once('end', () => {
+      // A stream lives until the next full garbage collection, and would keep all the rows alive with it.
+      message.off('data', onData);
       guarded(() => {
         decoder.end();
         if (!connection.closed) events.emit('end');
-      }),
-    );
+      });
+    });
     // tedious only pauses a parser for a request that was paused, and ours never are.
     return events as ReturnType<typeof ownParser>;
   };
