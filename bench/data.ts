@@ -53,6 +53,7 @@ export function script(engine: Engine): string {
     engine === 'sqlserver'
       ? `GO\nCREATE PROCEDURE ${name} ${parameters.map((parameter) => `@${parameter}`).join(', ')} AS ${select}`
       : `CREATE FUNCTION ${name}(${parameters.join(', ')}) RETURNS ${returns} LANGUAGE sql AS $$ ${select.replaceAll('@', '')} $$;`;
+  const national = engine === 'sqlserver' ? 'N' : '';
   const line = `(id int, product ${text}, total decimal(12, 2))`;
   const first = 'SELECT * FROM orders WHERE id < @count AND city = @town ORDER BY id';
   return [
@@ -60,8 +61,8 @@ export function script(engine: Engine): string {
     `CREATE TABLE texts (id int PRIMARY KEY, body ${long});`,
     `CREATE TYPE line AS ${engine === 'sqlserver' ? 'TABLE ' : ''}${line};`,
     ...inserts(),
-    `INSERT INTO texts VALUES (-1, N'${JSON.stringify(DOCUMENT)}');`,
-    ...times(ARTICLES.rows, (id) => `INSERT INTO texts VALUES (${id}, N'${ARTICLES.text}');`),
+    `INSERT INTO texts VALUES (-1, ${national}'${JSON.stringify(DOCUMENT)}');`,
+    ...times(ARTICLES.rows, (id) => `INSERT INTO texts VALUES (${id}, ${national}'${ARTICLES.text}');`),
     routine('first_orders', ['count int', `town ${text}`], 'SETOF orders', first),
     routine('own_orders', ['count int', `town ${text}`, `claims ${long}`], 'SETOF orders', first),
     routine(
