@@ -59,7 +59,7 @@ export function script(engine: Engine): string {
   return [
     `CREATE TABLE orders (${columns.map((column) => column.join(' ')).join(', ')}, PRIMARY KEY (id));`,
     `CREATE TABLE texts (id int PRIMARY KEY, body ${long});`,
-    `CREATE TYPE line AS ${engine === 'sqlserver' ? 'TABLE ' : ''}${line};`,
+    `CREATE TYPE order_line AS ${engine === 'sqlserver' ? 'TABLE ' : ''}${line};`,
     ...inserts(),
     `INSERT INTO texts VALUES (-1, ${national}'${JSON.stringify(DOCUMENT)}');`,
     ...times(ARTICLES.rows, (id) => `INSERT INTO texts VALUES (${id}, ${national}'${ARTICLES.text}');`),
@@ -80,7 +80,7 @@ export function script(engine: Engine): string {
     ),
     routine(
       'count_lines',
-      [engine === 'sqlserver' ? 'lines line READONLY' : 'lines line[]'],
+      [engine === 'sqlserver' ? 'lines order_line READONLY' : 'lines order_line[]'],
       'TABLE (id int)',
       `SELECT CAST(COUNT(*) AS int) AS id FROM ${engine === 'sqlserver' ? '@lines' : 'unnest(lines)'}`,
     ),
