@@ -1,13 +1,11 @@
 import type { TenantConfig } from '../shared/registry/config-deploy.ts';
 import type { Auth } from '../shared/registry/config.ts';
 import type { Issue } from '../shared/registry/errors.ts';
-import type { Tool } from '../shared/registry/tool.ts';
-import { scopesOf } from './cognito.ts';
+import { scopesOf, type Tool } from '../shared/registry/tool.ts';
 import { ENGINES } from './engines.ts';
 import type { Home } from './home.ts';
+import { FUNCTION_SECONDS } from './mcp-function.ts';
 
-/** API Gateway gives up after 30 seconds. */
-export const FUNCTION_SECONDS = 29;
 /** The function keeps a second in which to cancel the call and say so. */
 const MAX_TIMEOUT_SECONDS = FUNCTION_SECONDS - 1;
 /** A container holds one connection, and those of the last release keep theirs for a while after a deploy. */

@@ -19,7 +19,7 @@ import type { IKey } from 'aws-cdk-lib/aws-kms';
 import { Construct } from 'constructs';
 import type { TenantConfig } from '../shared/registry/config-deploy.ts';
 import type { Auth } from '../shared/registry/config.ts';
-import type { Tool } from '../shared/registry/tool.ts';
+import { scopesOf, type Tool } from '../shared/registry/tool.ts';
 import { acknowledge } from './acknowledge.ts';
 import { ProcgateFunction } from './function.ts';
 import { KEEP_ONCE_DEPLOYED, STACK_UUID } from './keys.ts';
@@ -46,10 +46,6 @@ export interface SignInProps {
   groups: string[];
   settings: TenantConfig['cognito'];
   key: IKey;
-}
-
-export function scopesOf(tools: Pick<Tool, 'scopes'>[]): string[] {
-  return [...new Set(tools.flatMap((tool) => tool.scopes))].toSorted();
 }
 
 /** A tenant's own user pool. Administrators add its users, and give them scopes by putting them in groups. */

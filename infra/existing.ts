@@ -3,8 +3,8 @@ import { Construct } from 'constructs';
 import type { ExistingDatabase } from '../shared/registry/config-deploy.ts';
 import type { Engine } from '../shared/registry/lock.ts';
 import { ENGINES } from './engines.ts';
+import { ExistingNetwork } from './existing-network.ts';
 import { addProvisioner, type Home, type Server } from './home.ts';
-import { ExistingNetwork } from './network.ts';
 
 /** A database that someone else runs. All that is added outside it is rules in its security group. */
 export class ExistingHome extends Construct {

@@ -4,8 +4,8 @@ import type { Engine } from '../shared/registry/lock.ts';
 import { ENGINES } from './engines.ts';
 import { Firewall } from './firewall.ts';
 import { ProcgateFunction, TRUST_RDS } from './function.ts';
-import type { Placement } from './network.ts';
-import { readSecret } from './secret-access.ts';
+import type { Placement } from './placement.ts';
+import { grantRead, type Secret } from './secret-access.ts';
 
 /** The hook has a minute more, in which to report that this ran out. */
 const PROVISION_SECONDS = 840;
@@ -41,11 +41,7 @@ export function directUrl({ engine, host, port }: Server, database: string): str
 export function addProvisioner(
   scope: IConstruct,
   server: Server,
-  {
-    admin,
-    createsDatabases,
-    key,
-  }: { admin: { secretArn: string; keyArn?: string }; createsDatabases: boolean; key: IKey },
+  { admin, createsDatabases, key }: { admin: Secret; createsDatabases: boolean; key: IKey },
 ): string {
   const { placement, engine, securityGroupId, port } = server;
   const firewall = new Firewall(scope, 'ProvisionerFirewall', placement.vpcId, 'The provisioner');
@@ -63,7 +59,7 @@ export function addProvisioner(
       ...TRUST_RDS,
       ...placement.route(firewall, 'secretsmanager'),
     },
-  }).function;
-  for (const statement of readSecret(admin.secretArn, admin.keyArn)) provisioner.addToRolePolicy(statement);
-  return provisioner.functionArn;
+  });
+  grantRead(provisioner, admin);
+  return provisioner.function.functionArn;
 }

@@ -9,7 +9,7 @@ import { ENGINES, memoryGbOf } from './engines.ts';
 import { Firewall } from './firewall.ts';
 import { addProvisioner, type Home, type Server } from './home.ts';
 import { KEEP_ONCE_DEPLOYED, retainedKey } from './keys.ts';
-import type { Placement } from './network.ts';
+import type { Placement } from './placement.ts';
 
 const EDITIONS = { express: 'ex', web: 'web', standard: 'se', enterprise: 'ee' };
 /** The standard edition's size is not on offer for all the others. */

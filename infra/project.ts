@@ -4,26 +4,26 @@ import { bundleProviders } from '../shared/project/providers/bundle.ts';
 import { requireScanned } from '../shared/project/providers/index.ts';
 import { DEPLOYED_NAME, DEPLOYED_NAME_RULE } from '../shared/registry/config-deploy.ts';
 import type { Config } from '../shared/registry/config.ts';
-import { ConfigError, type Path } from '../shared/registry/errors.ts';
+import type { Path } from '../shared/registry/errors.ts';
 import type { Migration } from '../shared/registry/source.ts';
 import type { Registry, Tool } from '../shared/registry/tool.ts';
 import { Neighbours } from './neighbours.ts';
 
 /** A project's folder, read once for all the tenants of an app. */
 export class ProcgateProject {
+  readonly file: ConfigFile;
   readonly config: Config;
   readonly registry: Registry;
   readonly migrations: Migration[] | undefined;
   readonly neighbours = new Neighbours();
-  readonly #file: ConfigFile;
   readonly #folder: string;
   readonly #providers = new Map<string, string | undefined>();
 
   constructor(folder: string) {
     const files = new ProjectFiles(folder);
-    this.#file = files.readConfig();
-    this.config = this.#file.config;
-    this.registry = files.compile(this.#file);
+    this.file = files.readConfig();
+    this.config = this.file.config;
+    this.registry = files.compile(this.file);
     this.#folder = files.folder;
     requireScanned(files, this.registry);
     this.migrations = files.hasMigrations ? files.readMigrations() : undefined;
@@ -37,14 +37,7 @@ export class ProcgateProject {
     return this.#providers.get(key);
   }
 
-  /** Runs a step, and gives any fault that it finds with the config its line. */
-  locating<T>(step: () => T): T {
-    return this.#file.locating(step);
-  }
-
   refuse(path: Path, message: string): never {
-    return this.locating(() => {
-      throw new ConfigError([{ path, message }]);
-    });
+    return this.file.refuse([{ path, message }]);
   }
 }

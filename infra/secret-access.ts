@@ -1,16 +1,27 @@
 import { Aws } from 'aws-cdk-lib';
 import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import type { ProcgateFunction } from './function.ts';
+
+export interface Secret {
+  secretArn: string;
+  /** Absent for AWS's own key. */
+  keyArn?: string;
+}
 
 /** Lets a key be used through Secrets Manager, and in no other way. */
 export function viaSecretsManager(): Record<string, unknown> {
   return { StringEquals: { 'kms:ViaService': `secretsmanager.${Aws.REGION}.amazonaws.com` } };
 }
 
-export function readSecret(secretArn: string, keyArn: string | undefined): PolicyStatement[] {
+export function readSecret({ secretArn, keyArn }: Secret): PolicyStatement[] {
   return [
     new PolicyStatement({ actions: ['secretsmanager:GetSecretValue'], resources: [secretArn] }),
     ...(keyArn
       ? [new PolicyStatement({ actions: ['kms:Decrypt'], resources: [keyArn], conditions: viaSecretsManager() })]
       : []),
   ];
+}
+
+export function grantRead(reader: ProcgateFunction, secret: Secret): void {
+  for (const statement of readSecret(secret)) reader.function.addToRolePolicy(statement);
 }

@@ -1,6 +1,7 @@
 import { authenticate } from '../shared/runtime/identity/token.ts';
 import { readAssembly, synthesize } from './support/assembly.ts';
 import { breaches, routes } from './support/isolation.ts';
+import { unsignedToken } from './support/issuer.ts';
 import { EVERY_LAYOUT, shopWith } from './support/tenants.ts';
 
 const TENANTS = ['north', 'south', 'east', 'west'];
@@ -79,8 +80,7 @@ test("an endpoint accepts its own tenant's token, and no other's", () => {
   );
   const accepts = (auth, { issuer, audience, require }) => {
     const claims = { iss: issuer, aud: audience, sub: 'u1', scope: 'openid', exp: 2 ** 32, ...require };
-    const token = [{}, claims, ''].map((part) => Buffer.from(JSON.stringify(part)).toString('base64url')).join('.');
-    return typeof authenticate(token, claims, auth) !== 'string';
+    return typeof authenticate(unsignedToken(claims), claims, auth) !== 'string';
   };
   expect(auths.map((auth) => TENANTS.filter((_, index) => accepts(auth, auths[index])))).toEqual(
     TENANTS.map((tenant) => [tenant]),

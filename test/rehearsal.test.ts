@@ -4,6 +4,7 @@ import { canRehearse, startAws } from './support/aws.ts';
 import { clientOver } from './support/client.ts';
 import { direct, liveServers } from './support/databases.ts';
 import { fixture } from './support/fixtures.ts';
+import { unsignedToken } from './support/issuer.ts';
 import { TestProject } from './support/project.ts';
 
 // The synthesized bundles, with their templates' environment, against a real server over TLS.
@@ -79,9 +80,7 @@ describe.each(canRehearse && liveServers.length > 0 ? liveServers : [{ label: 'n
           token_use: 'access',
           exp: 2 ** 32,
         };
-        const token = [{ alg: 'RS256' }, claims, 'signature']
-          .map((part) => Buffer.from(JSON.stringify(part)).toString('base64url'))
-          .join('.');
+        const token = unsignedToken(claims);
         const post = async (body) => {
           const reply = await mcp({
             version: '2.0',

@@ -10,8 +10,11 @@ import {
   type Document,
   type YAMLMap,
 } from 'yaml';
+import { compile } from '../registry/compile/index.ts';
 import { parseConfig, SpelledNumber, type Config } from '../registry/config.ts';
-import { ConfigError, messageOf, ProcgateError, type Path } from '../registry/errors.ts';
+import { ConfigError, messageOf, ProcgateError, type Issue, type Path } from '../registry/errors.ts';
+import type { Lock } from '../registry/lock.ts';
+import type { Registry } from '../registry/tool.ts';
 import { plainDecimal, survivesDouble } from '../registry/values/decimal.ts';
 
 export const CONFIG_FILE = 'procgate.yaml';
@@ -63,13 +66,13 @@ export class ConfigFile {
       logLevel: 'error',
     });
     const [error] = [...this.document.errors, ...this.document.warnings];
-    if (error) this.#refuse(error.pos[0], error.message);
+    if (error) this.#refuseAt(error.pos[0], error.message);
     visit(this.document, { Map: (_, map) => this.#requireUniqueKeys(map) });
     this.locating(() => keepSpellings(this.document));
     this.config = this.locating(() => parseConfig(this.#data()));
   }
 
-  #refuse(offset: number, message: string): never {
+  #refuseAt(offset: number, message: string): never {
     const { line } = this.#lines.linePos(offset);
     const text = this.text.split('\n')[line - 1] ?? '';
     const hint = UNSEEN.find(([pattern]) => pattern.test(text))?.[1] ?? '';
@@ -81,7 +84,7 @@ export class ConfigFile {
     for (const key of items.map((pair) => pair.key).filter(isScalar)) {
       // Each << has a symbol of its own.
       const name = typeof key.value === 'symbol' ? key.value : String(key.value);
-      if (seen.has(name)) this.#refuse(key.range![0], `Map keys must be unique, and "${key.source}" comes twice`);
+      if (seen.has(name)) this.#refuseAt(key.range![0], `Map keys must be unique, and "${key.source}" comes twice`);
       seen.add(name);
     }
   }
@@ -108,6 +111,19 @@ export class ConfigFile {
       );
       throw new ProcgateError(lines.join('\n'), { cause: error });
     }
+  }
+
+  refuse(issues: Issue[]): never {
+    return this.locating(() => {
+      throw new ConfigError(issues);
+    });
+  }
+
+  /** With `names`, the other tools are left out, and their faults go unseen. */
+  compile(lock: Lock, names?: Iterable<string>): Registry {
+    const wanted = names && new Set(names);
+    const tools = Object.entries(this.config.tools).filter(([name]) => wanted?.has(name) ?? true);
+    return this.locating(() => compile({ ...this.config, tools: Object.fromEntries(tools) }, lock));
   }
 
   /** The line of the key at a path, or of the nearest one above it that exists. */

@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { compile } from '../registry/compile/index.ts';
 import { messageOf, ProcgateError } from '../registry/errors.ts';
 import { newerFormat } from '../registry/format-version.ts';
 import { LOCK_VERSION, parseLock, type Lock } from '../registry/lock.ts';
@@ -12,11 +11,25 @@ import { readText } from './files.ts';
 
 export const LOCK_FILE = 'procgate.lock.json';
 
+function lockOf(text: string): Lock {
+  let newer: string | undefined;
+  try {
+    const data: unknown = JSON.parse(text);
+    newer = newerFormat(data, LOCK_VERSION);
+    if (!newer) return parseLock(data);
+  } catch (error) {
+    throw new ProcgateError(
+      `${LOCK_FILE} cannot be read: ${messageOf(error).split('\n')[0]}\nRestore it, or delete it and run "procgate scan".`,
+    );
+  }
+  throw new ProcgateError(`${LOCK_FILE}: ${newer}`);
+}
+
 /** Reads a project's folder, for the CLI and for synthesis. */
 export class ProjectFiles {
   readonly folder: string;
   protected lastConfig: ConfigFile | undefined;
-  #lock: { text: string | undefined; lock: Lock } | undefined;
+  #lastLock: { text: string; lock: Lock } | undefined;
 
   constructor(folder: string) {
     this.folder = path.resolve(folder);
@@ -59,30 +72,13 @@ export class ProjectFiles {
     return this.lastConfig;
   }
 
+  /** Parsed again only if its text has changed. It is shared, and so not to be altered. */
   readLock(): Lock {
     const text = readText(this.path(LOCK_FILE));
     if (text === undefined)
       throw new ProcgateError(`There is no ${LOCK_FILE} in ${this.folder}. Run "procgate scan" first.`);
-    let newer: string | undefined;
-    try {
-      const data: unknown = JSON.parse(text);
-      newer = newerFormat(data, LOCK_VERSION);
-      if (!newer) return parseLock(data);
-    } catch (error) {
-      throw new ProcgateError(
-        `${LOCK_FILE} cannot be read: ${messageOf(error).split('\n')[0]}\nRestore it, or delete it and run "procgate scan".`,
-      );
-    }
-    throw new ProcgateError(`${LOCK_FILE}: ${newer}`);
-  }
-
-  /** The lock, parsed again only if its text has changed. It is shared, and so not to be altered. */
-  currentLock(): Lock {
-    const text = readText(this.path(LOCK_FILE));
-    if (this.#lock && this.#lock.text === text) return this.#lock.lock;
-    const lock = this.readLock();
-    if (readText(this.path(LOCK_FILE)) === text) this.#lock = { text, lock };
-    return lock;
+    if (this.#lastLock?.text !== text) this.#lastLock = { text, lock: lockOf(text) };
+    return this.#lastLock.lock;
   }
 
   readMigrations(): Migration[] {
@@ -97,7 +93,7 @@ export class ProjectFiles {
   }
 
   /** The registry, from the files as they are now. */
-  compile(file = this.readConfig(), lock = this.currentLock()): Registry {
-    return file.locating(() => compile(file.config, lock));
+  compile(file = this.readConfig(), lock = this.readLock()): Registry {
+    return file.compile(lock);
   }
 }

@@ -82,6 +82,10 @@ export function needsCaller(tool: Tool): boolean {
   return tool.scopes.length > 0 || tool.bindings.some((binding) => binding.from === 'claim');
 }
 
+export function scopesOf(tools: Pick<Tool, 'scopes'>[]): string[] {
+  return [...new Set(tools.flatMap((tool) => tool.scopes))].toSorted();
+}
+
 /** What the tools ask of the database. */
 export function databaseTools(tools: Tool[]): Tool[] {
   return tools.flatMap((tool) => tool.callees ?? [tool]);

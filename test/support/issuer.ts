@@ -5,6 +5,8 @@ import { createServer } from 'node:http';
 export const AUDIENCE = 'https://mcp.example.com/mcp';
 
 const encode = (part) => Buffer.from(typeof part === 'string' ? part : JSON.stringify(part)).toString('base64url');
+/** For a function behind the gateway, which has checked the signature already. */
+export const unsignedToken = (claims) => [{ alg: 'RS256' }, claims, 'signature'].map(encode).join('.');
 export const newKey = (kid) => ({ kid, ...generateKeyPairSync('rsa', { modulusLength: 2048 }) });
 
 /** A token issuer on loopback, with a discovery document and keys that a test can change. */

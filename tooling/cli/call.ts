@@ -5,7 +5,8 @@ import { suggest } from '../../shared/registry/suggest.ts';
 import type { Registry, Tool } from '../../shared/registry/tool.ts';
 import { callerOf, type Caller } from '../../shared/runtime/identity/caller.ts';
 import type { Log } from '../../shared/runtime/log.ts';
-import { callDirectly, claimsNeeded, mayCall, requireObject } from '../project/calling.ts';
+import { claimsNeeded, mayCall } from '../project/callers.ts';
+import { callDirectly, requireObject } from '../project/calling.ts';
 import { inventory } from '../project/inventory.ts';
 import type { Project } from '../project/project.ts';
 import { loadProviders } from '../project/providers.ts';
@@ -24,7 +25,7 @@ export interface CallOptions {
 function findTool(project: Project, registry: Registry, name: string): Tool {
   const tool = registry.tools.find(({ definition }) => definition.name === name);
   if (tool) return tool;
-  const entries = inventory(project.readConfig().config, project.currentLock());
+  const entries = inventory(project.readConfig().config, project.readLock());
   const entry = entries.find((candidate) => candidate.tool === name);
   if (!entry)
     throw new ProcgateError(
@@ -65,7 +66,7 @@ function recorderFor(tool: Tool): ShapeRecorder {
 }
 
 export async function call(project: Project, name: string, given: string, options: CallOptions): Promise<void> {
-  const registry = project.registry();
+  const registry = project.registry([name]);
   const tool = findTool(project, registry, name);
   const claims = parseClaims(options.claim);
   const caller = claims && callerOf(claims, registry.auth);
@@ -74,7 +75,7 @@ export async function call(project: Project, name: string, given: string, option
   requireObject(args);
   const recorder = options.recordShape ? recorderFor(tool) : undefined;
   const called = recorder
-    ? findTool(project, project.compile(undefined, recorder.withoutShape(project.currentLock())), name)
+    ? findTool(project, project.readConfig().compile(recorder.withoutShape(project.readLock()), [name]), name)
     : tool;
   const { providers } = await loadProviders(project, { ...registry, tools: [tool] }, logDetails);
   const result = await project.withSource(async (source) => {
@@ -91,7 +92,7 @@ export async function call(project: Project, name: string, given: string, option
   else (result.isError ? tell : print)(result.content[0].text);
   if (result.isError) process.exitCode = 1;
   else if (recorder) {
-    const lock = recorder.withShape(project.currentLock());
+    const lock = recorder.withShape(project.readLock());
     project.compile(undefined, lock);
     project.writeLock(lock);
     tell(

@@ -1,6 +1,6 @@
 import { ProcgateError } from '../../shared/registry/errors.ts';
 import type { Claims } from '../../shared/runtime/identity/caller.ts';
-import { claimsFrom } from '../project/calling.ts';
+import { claimsFrom } from '../project/callers.ts';
 
 function parseClaim(given: string): [name: string, value: string] {
   const [, name, value] = /^([^=]+)=(.*)$/s.exec(given) ?? [];

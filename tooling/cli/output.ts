@@ -1,5 +1,5 @@
 /** Names and messages come from the database, and must not act as terminal commands. */
-export function printable(text: string): string {
+function printable(text: string): string {
   return text.replace(
     /(?![\n\t]|\r\n)\p{Cc}/gu,
     (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,

@@ -1,11 +1,11 @@
 import { CONFIG_FILE } from '../../shared/project/config-file.ts';
 import { ProcgateError } from '../../shared/registry/errors.ts';
 import type { Source } from '../../shared/registry/source.ts';
-import { needsCaller, type Registry } from '../../shared/registry/tool.ts';
+import type { Registry } from '../../shared/registry/tool.ts';
 import { jsonLog } from '../../shared/runtime/log.ts';
 import { MCP_PATH } from '../../shared/runtime/mcp/http.ts';
 import type { Project } from '../project/project.ts';
-import { clientSettings, DEFAULT_PORT } from '../server/clients.ts';
+import { DEFAULT_PORT } from '../server/clients.ts';
 import { createGateway } from '../server/gateway.ts';
 import { listen, parsePort } from '../server/listener.ts';
 import { keepLive } from '../server/live.ts';
@@ -13,7 +13,8 @@ import { sharingCalls } from '../server/recent-calls.ts';
 import { requireSafeAddress, siteOf, type Listening, type Site } from '../server/site.ts';
 import { parseClaims } from './claims.ts';
 import { interrupted } from './interrupt.ts';
-import { count, print, table, tell } from './output.ts';
+import { print, tell } from './output.ts';
+import { summary, welcome } from './welcome.ts';
 
 export interface ServeOptions {
   host?: string;
@@ -27,31 +28,6 @@ export function parseListening({
   claim,
 }: ServeOptions): Listening {
   return { host, port: parsePort(port), claims: parseClaims(claim) };
-}
-
-function summary({ tools }: Registry): string {
-  const guarded = tools.filter(needsCaller).length;
-  return (
-    count(tools.length - guarded, 'tool') + (guarded > 0 ? ` (and ${guarded} for callers with scopes or claims)` : '')
-  );
-}
-
-function welcome(registry: Registry, { claims }: Listening, url: string): string {
-  const clients = clientSettings(registry.name, { url }).flatMap(({ client, file, settings, command }) =>
-    typeof settings === 'string' ? [] : [[`  ${client}`, command ?? `in ${file}: ${JSON.stringify(settings)}`]],
-  );
-  const remarks = [
-    registry.tools.length === 0 && 'None is enabled yet: see "procgate list" and "procgate enable".',
-    claims
-      ? `No token is asked for: every caller has the claims ${JSON.stringify(claims)}.`
-      : registry.auth && `Callers need a token from ${registry.auth.issuer}.`,
-  ];
-  return `${[`Serving ${summary(registry)} at ${url}`, ...remarks.filter(Boolean)].join('\n')}
-
-Connect a client over Streamable HTTP:
-${table(clients)}
-
-Changes to ${CONFIG_FILE}, the lock and providers apply at once. Ctrl+C stops the server.`;
 }
 
 export interface RunningServer {

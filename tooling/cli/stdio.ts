@@ -2,9 +2,10 @@ import { addAbortSignal } from 'node:stream';
 import { createHandler, type Handler } from '../../functions/mcp/handler.ts';
 import { messageOf } from '../../shared/registry/errors.ts';
 import type { Registry } from '../../shared/registry/tool.ts';
-import { callerOf, hasClaims, hasScopes, type Claims } from '../../shared/runtime/identity/caller.ts';
+import { callerOf, type Claims } from '../../shared/runtime/identity/caller.ts';
 import { jsonLog } from '../../shared/runtime/log.ts';
 import { MAX_REQUEST_BYTES } from '../../shared/runtime/mcp/http.ts';
+import { mayCall } from '../project/callers.ts';
 import type { Project } from '../project/project.ts';
 import { keepLive } from '../server/live.ts';
 import { sharingCalls } from '../server/recent-calls.ts';
@@ -24,7 +25,7 @@ export interface StdioOptions {
 
 function summary({ tools, auth }: Registry, claims: Claims | undefined): string {
   const caller = claims && callerOf(claims, auth);
-  const listed = tools.filter((tool) => hasScopes(caller, tool) && hasClaims(caller, tool)).length;
+  const listed = tools.filter((tool) => mayCall(caller, tool)).length;
   return count(listed, 'tool') + (listed < tools.length ? ` (--claim can open ${tools.length - listed} more)` : '');
 }
 

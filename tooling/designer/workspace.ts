@@ -43,7 +43,7 @@ export class Workspace {
   read(): Snapshot {
     const { revision } = this;
     if (this.#last?.revision === revision) return this.#last;
-    const [file, lock] = [this.project.readConfig(), this.project.currentLock()];
+    const [file, lock] = [this.project.readConfig(), this.project.readLock()];
     this.project.requireEngine(lock.engine);
     const entries = new Map(inventory(file.config, lock).map((entry) => [entry.tool, entry]));
     return (this.#last = { revision, file, lock, entries, findRoutine: procedureFinder(routinesOf(lock)) });

@@ -1,5 +1,5 @@
 import { messageOf, ProcgateError } from '../../shared/registry/errors.ts';
-import { isLoopback } from '../../shared/registry/loopback.ts';
+import { isSecureUrl } from '../../shared/registry/loopback.ts';
 import { isObject } from '../../shared/registry/values/json.ts';
 
 /** As long as the gateway waits, for a function that has to start first. */
@@ -14,8 +14,7 @@ export interface Answer {
 
 /** A token is sent to it, or a person signs in at it, so it needs TLS. */
 export function secureUrl(text: unknown, what: string): URL {
-  const url = typeof text === 'string' ? URL.parse(text) : null;
-  if (url && (url.protocol === 'https:' || (url.protocol === 'http:' && isLoopback(url.hostname)))) return url;
+  if (typeof text === 'string' && isSecureUrl(text)) return new URL(text);
   throw new ProcgateError(`${what} must be an https URL, and is ${JSON.stringify(text) ?? 'missing'}.`);
 }
 

@@ -2,15 +2,10 @@ import { isDeepStrictEqual } from 'node:util';
 import { decodeJwt } from 'jose';
 import { ProcgateError } from '../../shared/registry/errors.ts';
 import type { Registry } from '../../shared/registry/tool.ts';
-import { callerOf, hasClaims, hasScopes } from '../../shared/runtime/identity/caller.ts';
+import { callerOf } from '../../shared/runtime/identity/caller.ts';
+import { someOf } from '../../shared/sources/grants.ts';
+import { mayCall } from '../project/callers.ts';
 import { listTools } from './probe.ts';
-
-const MAX_NAMES = 10;
-
-function named(names: string[], what: string): string[] {
-  const more = names.length > MAX_NAMES ? ` and ${names.length - MAX_NAMES} more` : '';
-  return names.length > 0 ? [`${what}: ${names.slice(0, MAX_NAMES).join(', ')}${more}.`] : [];
-}
 
 /** Compares what the endpoint lists with what the registry would list to the same caller. */
 export async function checkTools(url: URL, token: string, { tools, auth }: Registry): Promise<string> {
@@ -25,26 +20,17 @@ export async function checkTools(url: URL, token: string, { tools, auth }: Regis
   const caller = callerOf(decodeJwt(token), { issuer: '', audience: url.href, ...auth, resource: url.href });
   const expected = new Map(
     tools
-      .filter((tool) => hasScopes(caller, tool) && hasClaims(caller, tool))
+      .filter((tool) => mayCall(caller, tool))
       .map(({ definition }) => [definition.name, JSON.parse(JSON.stringify(definition)) as unknown]),
   );
   const served = new Map(listed.map((definition) => [definition.name, definition]));
   const names = [...new Set([...expected.keys(), ...served.keys()])];
   const differs = (name: string): boolean => !isDeepStrictEqual(expected.get(name), served.get(name));
-  const faults = [
-    ...named(
-      names.filter((name) => !served.has(name)),
-      'Not served',
-    ),
-    ...named(
-      names.filter((name) => !expected.has(name)),
-      'Served, and not expected',
-    ),
-    ...named(
-      names.filter((name) => served.has(name) && expected.has(name) && differs(name)),
-      'Served differently',
-    ),
-  ];
+  const faults = Object.entries({
+    'Not served': names.filter((name) => !served.has(name)),
+    'Served, and not expected': names.filter((name) => !expected.has(name)),
+    'Served differently': names.filter((name) => served.has(name) && expected.has(name) && differs(name)),
+  }).flatMap(([what, found]) => (found.length > 0 ? [`${what}: ${someOf(found)}.`] : []));
   if (faults.length > 0) throw new ProcgateError(`${faults.join(' ')} Deploy again, or name the tenant with --tenant.`);
   return `This token is shown ${served.size} of the ${tools.length} tools, each as the registry has it.`;
 }

@@ -1,8 +1,6 @@
 import { ProcgateError } from '../../shared/registry/errors.ts';
+import { ENV_FILE, URL_VARIABLE } from '../project/env-file.ts';
 import { withLines } from './lines.ts';
-
-export const ENV_FILE = '.env';
-export const URL_VARIABLE = 'PROCGATE_DATABASE_URL';
 
 export const EMPTY_ENV = `# With no URL, the project runs on the embedded database.
 # ${URL_VARIABLE}='mssql://user:password@host:1433/database'

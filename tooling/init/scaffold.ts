@@ -2,10 +2,11 @@ import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'n
 import path from 'node:path';
 import { CONFIG_FILE } from '../../shared/project/config-file.ts';
 import { readText, writeText } from '../../shared/project/files.ts';
+import { ENV_FILE } from '../project/env-file.ts';
 import { newConfig } from '../project/new-config.ts';
 import { installedIn } from '../project/packages.ts';
 import type { Project } from '../project/project.ts';
-import { EMPTY_ENV, ENV_FILE } from './env-text.ts';
+import { EMPTY_ENV } from './env-text.ts';
 import { missingIgnores } from './git.ts';
 import { withLines } from './lines.ts';
 

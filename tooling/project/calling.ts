@@ -3,7 +3,7 @@ import { messageOf, ProcgateError } from '../../shared/registry/errors.ts';
 import type { Registry, Tool } from '../../shared/registry/tool.ts';
 import { isObject } from '../../shared/registry/values/json.ts';
 import { memoryApprovals } from '../../shared/runtime/approvals.ts';
-import { hasClaims, hasScopes, type Caller, type Claims } from '../../shared/runtime/identity/caller.ts';
+import type { Caller } from '../../shared/runtime/identity/caller.ts';
 import { MCP_PATH } from '../../shared/runtime/mcp/http.ts';
 import type { Services } from '../../shared/runtime/services.ts';
 
@@ -11,26 +11,6 @@ export interface ToolResult {
   isError?: boolean;
   content: [{ text: string }];
   structuredContent?: unknown;
-}
-
-/** A name that is given twice makes an array. */
-export function claimsFrom(pairs: [name: string, value: string][]): Claims {
-  const claims = new Map<string, string | string[]>();
-  for (const [name, value] of pairs) claims.set(name, claims.has(name) ? [claims.get(name)!, value].flat() : value);
-  return Object.fromEntries(claims);
-}
-
-/** The claims that a tool asks of its caller. Only the scopes' value is known. */
-export function claimsNeeded({ scopes, bindings }: Tool): [name: string, value: string][] {
-  const names = bindings.flatMap((binding) => (binding.from === 'claim' ? [binding.claim] : []));
-  return Object.entries({
-    ...(scopes.length > 0 && { scope: scopes.join(' ') }),
-    ...Object.fromEntries(names.map((name) => [name, ''])),
-  });
-}
-
-export function mayCall(caller: Caller | undefined, tool: Tool): boolean {
-  return hasScopes(caller, tool) && hasClaims(caller, tool);
 }
 
 export function requireObject(json: string): void {

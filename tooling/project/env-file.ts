@@ -5,8 +5,9 @@ import { ProcgateError } from '../../shared/registry/errors.ts';
 // Node's parseEnv would cut a password at its #, make a line break of the \n in host\north, and on Node 20 miss a
 // setting that follows a line of spaces. Each of those ends in the wrong database, so the one line is read here.
 
-const NAME = 'PROCGATE_DATABASE_URL';
-const SETTING = new RegExp(`^(?:export\\s+)?${NAME}\\s*=\\s*(.*)$`);
+export const ENV_FILE = '.env';
+export const URL_VARIABLE = 'PROCGATE_DATABASE_URL';
+const SETTING = new RegExp(`^(?:export\\s+)?${URL_VARIABLE}\\s*=\\s*(.*)$`);
 /** Another spelling of the name, another shell's syntax, or a URL with no name. */
 const ATTEMPT =
   /^[^=]*procgate[\W_]?(?:d\w*(?:ur[li]|string)|url|database|db|conn\w*)\b|^\W*(?:[\w:]+:\/\/|(?:server|data source|host)\s*=.*;)/i;
@@ -17,11 +18,13 @@ function valueOf(text: string, where: string): string {
   if (quoted) return quoted[1] === '"' ? quoted[2]!.replaceAll('\\"', '"') : quoted[2]!;
   if (/^["'`‘’“”]/.test(text))
     throw new ProcgateError(
-      `${where}: ${NAME} must be on one line, with the same straight quote at both ends or none.`,
+      `${where}: ${URL_VARIABLE} must be on one line, with the same straight quote at both ends or none.`,
     );
   // A URL holds no space, but a connection string's password may.
   if (/^[^:]*=.*[^;\s]\s+#/.test(text) || /\s#.*[;@]/.test(text))
-    throw new ProcgateError(`${where}: the # may begin a comment or be part of ${NAME}. Put the value in quotes.`);
+    throw new ProcgateError(
+      `${where}: the # may begin a comment or be part of ${URL_VARIABLE}. Put the value in quotes.`,
+    );
   return text.replace(/(?:^|\s+)#.*/, '');
 }
 
@@ -36,6 +39,7 @@ export function urlInEnvFile(file: string): string | undefined {
   const attempt = lines.findIndex(
     (line, at) => (!url || at > index) && !line.startsWith('#') && !SETTING.test(line) && ATTEMPT.test(line),
   );
-  if (attempt >= 0) throw new ProcgateError(`.env:${attempt + 1}: write this line as ${NAME}="…", or remove it.`);
+  if (attempt >= 0)
+    throw new ProcgateError(`.env:${attempt + 1}: write this line as ${URL_VARIABLE}="…", or remove it.`);
   return url || undefined;
 }

@@ -5,8 +5,9 @@ import { ProcgateError } from '../../shared/registry/errors.ts';
 import type { Engine, Lock } from '../../shared/registry/lock.ts';
 import type { Source } from '../../shared/registry/source.ts';
 import type { Registry } from '../../shared/registry/tool.ts';
-import { engineOf, usingSource } from '../../shared/sources/open.ts';
-import { urlInEnvFile } from './env-file.ts';
+import { usingSource } from '../../shared/sources/open.ts';
+import { engineOf } from '../../shared/sources/url.ts';
+import { ENV_FILE, URL_VARIABLE, urlInEnvFile } from './env-file.ts';
 
 const ENGINE_NAMES: Record<Engine, string> = { sqlserver: 'SQL Server', postgres: 'PostgreSQL' };
 
@@ -17,7 +18,11 @@ export class Project extends ProjectFiles {
 
   constructor(folder: string, options: { embedded?: boolean } = {}) {
     super(folder);
-    this.#url = options.embedded ? undefined : process.env['PROCGATE_DATABASE_URL'] || urlInEnvFile(this.path('.env'));
+    this.#url = options.embedded ? undefined : process.env[URL_VARIABLE] || urlInEnvFile(this.path(ENV_FILE));
+  }
+
+  get engine(): Engine {
+    return this.#url === undefined ? 'postgres' : engineOf(this.#url);
   }
 
   writeConfig(file: ConfigFile): void {
@@ -29,21 +34,18 @@ export class Project extends ProjectFiles {
     writeText(this.path(LOCK_FILE), `${JSON.stringify(lock, undefined, 2)}\n`);
   }
 
-  /** The registry, for use on this project's database. */
-  registry(): Registry {
-    const registry = this.compile();
+  /** The registry, or as much of it as `names` asks for, for use on this project's database. */
+  registry(names?: string[]): Registry {
+    const registry = this.readConfig().compile(this.readLock(), names);
     this.requireEngine(registry.engine);
     return registry;
   }
 
   /** Refuses a lock that was made from the other engine, before anything is sent or created. */
   requireEngine(engine: Engine): void {
-    const actual = this.#url === undefined ? 'postgres' : engineOf(this.#url);
-    if (actual === engine) return;
+    if (this.engine === engine) return;
     const database =
-      this.#url === undefined
-        ? 'PROCGATE_DATABASE_URL is not set'
-        : `PROCGATE_DATABASE_URL names ${ENGINE_NAMES[actual]}`;
+      this.#url === undefined ? `${URL_VARIABLE} is not set` : `${URL_VARIABLE} names ${ENGINE_NAMES[this.engine]}`;
     throw new ProcgateError(
       `${LOCK_FILE} was scanned from ${ENGINE_NAMES[engine]}, but ${database}. Set it, or delete the lock and scan again.`,
     );

@@ -27,7 +27,7 @@ export function scanProviders(project: ProjectFiles, file: ConfigFile, lock: Loc
 export function requireScanned(project: ProjectFiles, { tools, engine }: Registry): string[] {
   const methodTools = tools.filter(({ procedure }) => procedure.kind === 'method');
   if (methodTools.length === 0) return [];
-  const { methods, files } = scanProviders(project, project.readConfig(), project.currentLock());
+  const { methods, files } = scanProviders(project, project.readConfig(), project.readLock());
   const changes = [...breakingDrift(methodTools, methods, engine).values()].flat();
   if (changes.length > 0)
     throw new ProcgateError(`${changes.join('\n')}\nA provider has changed since the last scan. Run "procgate scan".`);

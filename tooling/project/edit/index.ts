@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isMap, isScalar, isSeq, type Node, type YAMLMap } from 'yaml';
 import { CONFIG_FILE, ConfigFile } from '../../../shared/project/config-file.ts';
-import { compileEach } from '../../../shared/registry/compile/index.ts';
 import { ConfigError, ProcgateError } from '../../../shared/registry/errors.ts';
 import type { Lock } from '../../../shared/registry/lock.ts';
 import type { Settings } from './settings.ts';
@@ -19,7 +18,7 @@ const KEY_ORDER = 'procedure method enabled description effect scopes confirm in
 
 const written = new WeakMap<ConfigFile, Written>();
 
-export function writtenIn(file: ConfigFile): Written {
+function writtenIn(file: ConfigFile): Written {
   // The file has been read once already, within the limit on aliases.
   if (!written.has(file)) written.set(file, file.document.toJS({ maxAliasCount: -1 }) as Written);
   return written.get(file)!;
@@ -81,10 +80,5 @@ export function withToolRenamed(file: ConfigFile, from: string, to: string): Con
 
 /** Refuses an edit that leaves these tools at odds with the lock. Other tools' faults are no reason to, as they may be mended next. */
 export function requireFit(file: ConfigFile, names: Iterable<string>, lock: Lock): void {
-  const tools = Object.fromEntries([...names].map((name) => [name, file.config.tools[name]!]));
-  const { issues } = compileEach({ ...file.config, tools }, lock);
-  if (issues.length > 0)
-    file.locating(() => {
-      throw new ConfigError(issues);
-    });
+  file.compile(lock, names);
 }
