@@ -9,7 +9,7 @@ const FLAGS = {
   '@aws-cdk/core:defaultCrossStackReferences': 'strong',
 };
 
-/** The app that `cdk` runs. Its stacks go to whatever account and region the CLI is signed in to. */
+/** The app that `cdk` runs. Stacks with new databases go to whatever account and region the CLI is signed in to. */
 export function createApp(folder: string): App {
   const app = new App({ context: FLAGS });
   addStacks(app, new ProcgateProject(folder));

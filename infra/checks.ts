@@ -1,23 +1,38 @@
+import { Token } from 'aws-cdk-lib';
 import type { TenantConfig } from '../shared/registry/config-deploy.ts';
 import type { Auth } from '../shared/registry/config.ts';
 import type { Issue } from '../shared/registry/errors.ts';
-import { scopesOf, type Tool } from '../shared/registry/tool.ts';
+import type { Migration } from '../shared/registry/source.ts';
+import { databaseTools, scopesOf, type Tool } from '../shared/registry/tool.ts';
 import { ENGINES } from './engines.ts';
 import type { Home } from './home.ts';
 import { FUNCTION_SECONDS } from './mcp-function.ts';
+import { environmentOf } from './secret-access.ts';
 
 /** The function keeps a second in which to cancel the call and say so. */
 const MAX_TIMEOUT_SECONDS = FUNCTION_SECONDS - 1;
 /** A container holds one connection, and those of the last release keep theirs for a while after a deploy. */
 const CONNECTIONS_FOR_EACH_CONTAINER = 2;
 const MAX_GATEWAY_AUDIENCES = 50;
-const FULL_SECRET_ARN = /^arn:[^:]+:secretsmanager:[^:]+:\d{12}:secret:.+-\w{6}$|Token\[/;
 
 const WHOLE_ARN = "must be the secret's whole ARN, which ends in a hyphen and six characters";
 
+interface Surroundings {
+  home: Home;
+  auth: Partial<Auth> | undefined;
+  tools: Tool[];
+  migrations: Migration[] | undefined;
+  /** The stack's, which is a token unless it has been pinned. */
+  region: string;
+}
+
+function isWholeArn(secret: string): boolean {
+  return Token.isUnresolved(secret) || environmentOf(secret) !== undefined;
+}
+
 function* providerIssues({ secrets, outbound, database }: TenantConfig): Generator<Issue> {
   for (const [index, secret] of secrets.entries())
-    if (!FULL_SECRET_ARN.test(secret) || secret.includes('*')) yield { path: ['secrets', index], message: WHOLE_ARN };
+    if (!isWholeArn(secret) || secret.includes('*')) yield { path: ['secrets', index], message: WHOLE_ARN };
   if (outbound.length > 0 && !database.existing)
     yield {
       path: ['outbound'],
@@ -31,7 +46,7 @@ function* databaseIssues({ proxy, concurrency, database: { existing } }: TenantC
   if (proxy && obstacle) yield { path: ['database'], message: `${obstacle}. ${direct}` };
   if (proxy && !home.target)
     yield { path: ['database', 'existing'], message: `RDS Proxy needs the "instance" or the "cluster". ${direct}` };
-  if (existing && !FULL_SECRET_ARN.test(existing.adminSecret)) {
+  if (existing && !isWholeArn(existing.adminSecret)) {
     yield { path: ['database', 'existing', 'adminSecret'], message: WHOLE_ARN };
   }
   const fitting = Math.floor((home.connections ?? Infinity) / CONNECTIONS_FOR_EACH_CONTAINER);
@@ -42,6 +57,23 @@ function* databaseIssues({ proxy, concurrency, database: { existing } }: TenantC
       message: `${concurrency} needs more than this tenant's ${home.connections} connections. ${fix}`,
     };
   }
+}
+
+function* provisioningIssues(
+  { database: { existing } }: TenantConfig,
+  { tools, migrations, region }: Surroundings,
+): Generator<Issue> {
+  if (!existing && !migrations?.length && databaseTools(tools).length > 0)
+    yield {
+      path: ['database'],
+      message: `this tenant would get a new, empty database, without the procedures that its tools call. To use the database that you have, give the tenant "database: { existing: ... }", as in docs/tenants.md. To have a new one made, put the scripts that create its tables and procedures in sql/`,
+    };
+  const ofSecret = existing && environmentOf(existing.adminSecret)?.region;
+  if (ofSecret && !Token.isUnresolved(region) && region !== ofSecret)
+    yield {
+      path: ['database', 'existing', 'adminSecret'],
+      message: `is in ${ofSecret}, and the tenant's stack is for ${region}. Both must be in the database's region`,
+    };
 }
 
 function* signInIssues({ cognito }: TenantConfig, auth: Partial<Auth> | undefined, tools: Tool[]): Generator<Issue> {
@@ -71,10 +103,8 @@ function* signInIssues({ cognito }: TenantConfig, auth: Partial<Auth> | undefine
 }
 
 /** What synthesis would let through, and a deploy or a call would then fail on. Paths are below the tenant's own. */
-export function tenantIssues(
-  settings: TenantConfig,
-  { home, auth, tools }: { home: Home; auth: Partial<Auth> | undefined; tools: Tool[] },
-): Issue[] {
+export function tenantIssues(settings: TenantConfig, surroundings: Surroundings): Issue[] {
+  const { home, auth, tools } = surroundings;
   const slow = tools
     .filter(({ limits }) => limits.timeoutSeconds > MAX_TIMEOUT_SECONDS)
     .map(({ definition }) => definition.name);
@@ -82,6 +112,7 @@ export function tenantIssues(
   return [
     ...(slow.length > 0 ? [{ path: ['limits'], message: deadline }] : []),
     ...databaseIssues(settings, home),
+    ...provisioningIssues(settings, surroundings),
     ...providerIssues(settings),
     ...signInIssues(settings, auth, tools),
   ];

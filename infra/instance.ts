@@ -1,4 +1,4 @@
-import type { CfnResource } from 'aws-cdk-lib';
+import { Annotations, type CfnResource } from 'aws-cdk-lib';
 import { CfnDBInstance, CfnDBParameterGroup, CfnDBSubnetGroup } from 'aws-cdk-lib/aws-rds';
 import { Construct } from 'constructs';
 import type { InstanceConfig } from '../shared/registry/config-deploy.ts';
@@ -41,6 +41,11 @@ export class DatabaseInstance extends Construct {
     if (multiAz && !mirrors)
       throw new ProcgateError(
         `${this.node.path}: the ${edition} edition has no multiAz. Leave it out, or use the standard edition.`,
+      );
+    if (engine === 'sqlserver' && !props.edition)
+      Annotations.of(this).addInfoV2(
+        'procgate:edition',
+        `No "edition" is set, so this is a new SQL Server Standard instance, db.${size}, ${multiAz ? 'with a' : 'with no'} standby. With the defaults that costs over a thousand US dollars a month, and "cdk destroy" keeps it. See docs/cost.md in procgate's package, and set an edition: "express" is the cheapest.`,
       );
     const product = engine === 'postgres' ? 'postgres' : `sqlserver-${EDITIONS[edition]}`;
     const major = Number.parseInt(version);

@@ -1,4 +1,4 @@
-import { Aws } from 'aws-cdk-lib';
+import { Aws, type Environment } from 'aws-cdk-lib';
 import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { ProcgateFunction } from './function.ts';
 
@@ -6,6 +6,14 @@ export interface Secret {
   secretArn: string;
   /** Absent for AWS's own key. */
   keyArn?: string;
+}
+
+const WHOLE_ARN = /^arn:[^:]+:secretsmanager:([^:]+):(\d{12}):secret:.+-\w{6}$/;
+
+/** The account and region of a secret. Undefined for anything but its whole ARN. */
+export function environmentOf(secretArn: string): Environment | undefined {
+  const [, region, account] = WHOLE_ARN.exec(secretArn) ?? [];
+  return region ? { account, region } : undefined;
 }
 
 /** Lets a key be used through Secrets Manager, and in no other way. */

@@ -1,10 +1,11 @@
-import { Stack, Tags, type StackProps } from 'aws-cdk-lib';
+import { Stack, Tags, type Environment, type StackProps } from 'aws-cdk-lib';
 import type { Construct } from 'constructs';
 import type { InstanceConfig } from '../shared/registry/config-deploy.ts';
 import { suggest } from '../shared/registry/suggest.ts';
 import { DatabaseInstance } from './instance.ts';
 import { Network } from './network.ts';
 import type { ProcgateProject } from './project.ts';
+import { environmentOf } from './secret-access.ts';
 import { Tenant } from './tenant.ts';
 
 const SHARED_CAPACITY = 10;
@@ -19,8 +20,12 @@ export function addStacks(app: Construct, project: ProcgateProject, props?: Stac
     project.refuse(['tenants'], 'there is nothing to deploy. List a tenant, as in "tenants: { acme: {} }"');
 
   // The other stacks have two hyphens in a row, which no tenant's name has, so none can collide with a tenant's.
-  const stack = (suffix: string, description: string): Stack => {
-    const made = new Stack(app, `${name}-${suffix}`, { description: `procgate: ${description}`, ...props });
+  const stack = (suffix: string, description: string, env?: Environment): Stack => {
+    const made = new Stack(app, `${name}-${suffix}`, {
+      description: `procgate: ${description}`,
+      ...props,
+      env: { ...env, ...props?.env },
+    });
     Tags.of(made).add('procgate:project', name);
     return made;
   };
@@ -65,7 +70,10 @@ export function addStacks(app: Construct, project: ProcgateProject, props?: Stac
   return new Map(
     Object.keys(tenants).map((tenant) => {
       const instance = instanceFor(tenant);
-      return [tenant, new Tenant(stack(tenant, `the endpoint of ${tenant}`), 'Tenant', { project, tenant, instance })];
+      const { existing } = tenants[tenant]!.database;
+      // Beside its database, wherever the CLI is signed in.
+      const scope = stack(tenant, `the endpoint of ${tenant}`, existing && environmentOf(existing.adminSecret));
+      return [tenant, new Tenant(scope, 'Tenant', { project, tenant, instance })];
     }),
   );
 }

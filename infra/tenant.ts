@@ -1,4 +1,4 @@
-import { Annotations, CfnOutput, Stack, Tags } from 'aws-cdk-lib';
+import { CfnOutput, Stack, Tags } from 'aws-cdk-lib';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
 import { narrowToTenant } from '../shared/registry/compile/tenant.ts';
@@ -14,6 +14,7 @@ import { retainedKey } from './keys.ts';
 import { addMcpFunction } from './mcp-function.ts';
 import { Monitoring } from './monitoring.ts';
 import type { ProcgateProject } from './project.ts';
+import { warnOfTenant } from './warnings.ts';
 
 export interface TenantProps {
   project: ProcgateProject;
@@ -47,7 +48,13 @@ export class Tenant extends Construct {
     const sqlName = name.replaceAll('-', '_');
     const [database, login] = [existing?.name ?? sqlName, existing?.login ?? `procgate_${sqlName}`];
     const issues = [
-      ...tenantIssues(settings, { home, auth: ownAuth, tools: registry.tools }),
+      ...tenantIssues(settings, {
+        home,
+        auth: ownAuth,
+        tools: registry.tools,
+        migrations: project.migrations,
+        region: Stack.of(this).region,
+      }),
       ...project.neighbours.admit(
         {
           name: tenant,
@@ -63,14 +70,6 @@ export class Tenant extends Construct {
     ];
     if (issues.length > 0)
       project.file.refuse(issues.map(({ path, message }) => ({ path: ['tenants', tenant, ...path], message })));
-    for (const { definition } of databaseTools(registry.tools).filter(
-      ({ procedure, grants }) => procedure.callerRights && !grants,
-    )) {
-      Annotations.of(this).addWarningV2(
-        `procgate:grants:${definition.name}`,
-        `${definition.name} runs with its caller's rights, and the login will hold only EXECUTE. See "procgate grants".`,
-      );
-    }
 
     const api = new Api(this, 'Api', {
       name,
@@ -79,6 +78,7 @@ export class Tenant extends Construct {
       requestsPerSecond: settings.requestsPerSecond,
     });
     this.url = api.url;
+    warnOfTenant(this, settings, api.url, registry.tools);
     // Clients refuse metadata that names any URL but the one that they were given.
     const auth = ownAuth
       ? { ...ownAuth, resource: settings.auth?.resource ?? api.url }

@@ -36,6 +36,35 @@ test('enable and disable change what they must, and no other byte', async () => 
   );
 });
 
+test('enable says what deserves a look in what it has just published, in three lines for any number of tools', async () => {
+  const text = [{ name: 'Text', type: { sql: 'nvarchar(max)', kind: 'text' } }];
+  const number = [{ name: 'Id', type: { sql: 'int', kind: 'integer', bits: 32 }, description: 'Ask Bob.' }];
+  const procedures = Object.entries({
+    Commented: { description: 'A hack.' },
+    Dynamic: { callerRights: true, parameters: text },
+    Narrowed: { callerRights: true, parameters: text },
+    ById: { callerRights: true, parameters: number },
+    Described: { description: 'A hack.', parameters: text },
+    ...Object.fromEntries(Array.from({ length: 500 }, (_, index) => [`Plain${index}`, {}])),
+  }).map(([name, more]) => ({ schema: 'dbo', name, kind: 'procedure', parameters: [], ...more }));
+  const project = scratch({
+    files: {
+      'procgate.lock.json': JSON.stringify({ version: 1, engine: 'sqlserver', procedures }),
+      'procgate.yaml': `${HEAD}tools:
+  narrowed: { procedure: dbo.Narrowed, description: Ours., parameters: { Text: { enum: [a] } } }
+  described: { procedure: dbo.Described, description: Ours. }\n`,
+    },
+  });
+  const { stdout, stderr } = await project.run('enable', '*', '--json');
+  expect(JSON.parse(stdout).enabled).toHaveLength(505);
+  expect(stderr.trimEnd().split('\n')).toEqual([
+    expect.stringMatching(/comments in the source: by_id, commented\. .*procgate designer/),
+    expect.stringMatching(/^No description.*: by_id, dynamic, plain0, .* and 492 more\./),
+    expect.stringMatching(/dynamic SQL.*: dynamic\. .*procgate grants/),
+  ]);
+  expect(await project.run('enable', '*')).toMatchObject({ stdout: 'Already enabled.\n', stderr: '' });
+});
+
 test('a pattern that matches nothing changes nothing', async () => {
   const project = shop();
   const before = project.read('procgate.yaml');
@@ -73,7 +102,8 @@ test.each([
   expect(await shop({ files: { 'procgate.yaml': config } }).fails('list')).toMatch(message);
 });
 
-test('a missing or damaged lock says what to run', async () => {
+test('a missing config, or a missing or damaged lock, says what to run', async () => {
+  expect(await scratch().fails('list')).toMatch(/no procgate\.yaml.*"procgate init"/);
   expect(await scratch({ files: { 'procgate.yaml': HEAD } }).fails('serve')).toMatch(/Run "procgate scan"/);
   expect(await shop({ files: { 'procgate.lock.json': '<<<<<<< HEAD' } }).fails('list')).toMatch(
     /cannot be read[^]*delete it and run "procgate scan"/,
@@ -88,7 +118,7 @@ test('a SQL Server project is not run on the embedded database when its URL is m
 test('call says why it cannot call', async () => {
   const project = shop({ url: 'mssql://u:p@127.0.0.1:1/d' });
   expect(await project.fails('call', 'purge_cancelled_orders')).toMatch(/is disabled\. Run: procgate enable/);
-  expect(await project.fails('call', 'restok')).toMatch(/Did you mean "restock"/);
+  expect(await project.fails('call', 'restok')).toMatch(/Did you mean "restock"\? "procgate list"/);
   expect(await project.fails('call', 'my_orders')).toMatch("--claim 'scope=orders.read' --claim customer_id=");
   expect(await project.fails('call', 'restock', '{Sku: 1}')).toMatch(/must be a JSON object/);
 });

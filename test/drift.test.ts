@@ -120,4 +120,9 @@ test('a shape is recorded from one call, published, and kept by scan', async () 
   expect(await server.error('lists', { wide: true })).toMatch(/does not match/);
   await made.ok('call', 'lists', '{"wide":true}', '--record-shape');
   expect(made.lock.procedures[0].columns).toEqual([{ name: 'n', type: { sql: 'text', kind: 'text' } }]);
+
+  made.write('procgate.yaml', config.replace('lists, enabled: true', '$&, columns: { n: { hidden: true } }'));
+  expect(await made.ok('check')).toMatch(
+    /^public\.lists: its shape is recorded.*\[unverified: lists\]\n1 enabled tool /,
+  );
 });

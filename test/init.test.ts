@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import fc from 'fast-check';
+import { parse } from 'yaml';
 import { withUrl } from '../tooling/init/env-text.ts';
 import { urlInEnvFile } from '../tooling/project/env-file.ts';
 import { direct, liveServers } from './support/databases.ts';
@@ -113,11 +114,19 @@ for (const server of liveServers)
       const project = scratch({ files: { '.env': 'OTHER=1' } });
       await project.fails('init', Object.assign(new URL(database.url), { password: 'wrong' }).href);
       const { code, stdout, stderr } = await project.run('init', database.url);
-      expect({ code, stdout }).toEqual({ code: 0, stdout: expect.stringMatching(/Wrote 1 procedure[^]*existing:/) });
+      expect({ code, stdout }).toEqual({
+        code: 0,
+        stdout: expect.stringMatching(/Wrote 1 procedure[^]*procgate grants[^]*existing:/),
+      });
       expect(stdout + stderr).not.toContain(`:${new URL(database.url).password}@`);
       expect(project.read('.env')).toBe(`OTHER=1\nPROCGATE_DATABASE_URL='${database.url}'\n`);
       expect(modeOf(project, '.env')).toBe(0o600);
+      project.env.CDK_OUTDIR = project.path('cdk.out');
+      await project.ok('synth');
       await project.ok('enable', 'one');
+      expect(await project.fails('synth')).toMatch(/tenants\.main\.database: .*empty database.*existing: .*in sql\//);
+      project.write('procgate.yaml', project.read('procgate.yaml').replace(/^( +)# /gm, '$1'));
+      expect(parse(project.read('procgate.yaml')).tenants.main.database.existing.name).toBe('my_database');
       expect(JSON.parse(await project.ok('call', 'one')).rows).toEqual([{ one: 1 }]);
       const before = contents(project);
       await project.ok('init', database.url);

@@ -54,6 +54,7 @@ test("cdk synth at the repository's root gives the shop for two tenants on SQL S
     },
   );
   expect(stderr).toContain('Successfully synthesized');
+  expect(stderr).toMatch(/SQL Server Standard instance, db\.m5\.large, with a standby.*docs\/cost\.md/);
   const { templates, all, lambda, folderOf, output } = readAssembly(out);
   expect(Object.keys(templates)).toEqual(['shop--network', 'shop--shared-main', 'shop-north', 'shop-south']);
   expect(all('RDS::DBInstance')).toMatchObject([{ Engine: 'sqlserver-se' }]);
@@ -109,6 +110,15 @@ describe('with a tenant of each layout', () => {
     expect(planOf('shop-west').migrations).toBeUndefined();
     expect(planOf('shop-east').migrations.length).toBeGreaterThan(0);
     expect(assembly.lambda('shop-west', 'Provisioner').Environment.Variables.PROCGATE_CREATES_DATABASES).toBe('false');
+  });
+
+  test("an existing database's stack is for the account and region of its secret, and needs no look-up", () => {
+    const { artifacts, missing } = JSON.parse(project.read('cdk.out/manifest.json'));
+    expect([artifacts['shop-west'].environment, artifacts['shop-east'].environment, missing]).toEqual([
+      'aws://111122223333/eu-west-1',
+      'aws://unknown-account/unknown-region',
+      undefined,
+    ]);
   });
 
   test('a provider is bundled without the compiler, and gets the route and the secret that its tenant names', () => {
@@ -213,6 +223,36 @@ describe("cdk-nag's AwsSolutions pack", () => {
 
 const OWN_AUTH = 'auth: { issuer: "https://login.example.com", audience: shop }\n';
 const existing = (from = '', to = '') => `{ database: { existing: { ${EXISTING.replace(from, to)} } } }`;
+
+test("a resource that is not the endpoint's URL gets a warning, and an edition that was chosen gets no remark", async () => {
+  const domain = (name) =>
+    `domain: { name: ${name}, certificate: "arn:aws:acm:eu-west-1:111122223333:certificate/0a1b" }`;
+  const tenant = (name, more = '') =>
+    `${name}: { database: { shared: main }, auth: { audience: ${name}, resource: "https://a.example.com/mcp" }, ${more} }`;
+  const project = shop(`${OWN_AUTH}deploy: { instances: { main: { edition: standard } } }
+tenants: { ${tenant('same', domain('a.example.com'))}, ${tenant('other', domain('b.example.com'))}, ${tenant('none')} }`);
+  const { status, said } = await ownApp(
+    project,
+    `addStacks(app, project);
+    for (const { node } of app.node.findAll())
+      for (const { type, data } of node.metadata) if (/warning|info/.test(type)) console.log('>', node.path, data)`,
+  );
+  expect([status, said.match(/^> .*/gm)]).toEqual([
+    0,
+    [
+      expect.stringMatching(/shop-other.*auth\.resource.*be at https:\/\/b\.example\.com\/mcp/),
+      expect.stringMatching(/shop-none.*auth\.resource.*API Gateway's own/),
+    ],
+  ]);
+});
+
+test("a team's own region is refused for a database in another", async () => {
+  const project = shop(`tenants: { a: ${existing()} }`);
+  expect(await ownApp(project, "addStacks(app, project, { env: { region: 'us-east-1' } })")).toMatchObject({
+    status: 1,
+    said: expect.stringMatching(/adminSecret: is in eu-west-1, and the tenant's stack is for us-east-1/),
+  });
+});
 
 test.each([
   ['no tenant', '', /nothing to deploy/],

@@ -67,7 +67,9 @@ export class ProjectFiles {
   readConfig(): ConfigFile {
     const text = readText(this.path(CONFIG_FILE));
     if (text === undefined)
-      throw new ProcgateError(`There is no ${CONFIG_FILE} in ${this.folder}. "procgate scan" makes one.`);
+      throw new ProcgateError(
+        `There is no ${CONFIG_FILE} in ${this.folder}. Run "procgate init" to make a project, or name one with -C.`,
+      );
     if (this.lastConfig?.text !== text) this.lastConfig = new ConfigFile(text);
     return this.lastConfig;
   }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { ConfigFile } from '../../shared/project/config-file.ts';
-import { compile } from '../../shared/registry/compile/index.ts';
 import { propertyNames, toolNames } from '../../shared/registry/names.ts';
+import { satisfies } from '../../shared/registry/values/validate.ts';
 
 fc.configureGlobal({ seed: 20_270_102, numRuns: 300 });
 
@@ -27,11 +27,11 @@ const lock = {
   ],
 };
 
-function compiled(settings) {
+function compiled(settings, procedure = {}) {
   const file = new ConfigFile(
     `${HEAD}limits: { maxRows: 7 }\ntools:\n  t: { procedure: DBO.find, enabled: true, ${settings} }\n`,
   );
-  return file.locating(() => compile(file.config, lock)).tools[0];
+  return file.compile({ ...lock, procedures: [{ ...lock.procedures[0], ...procedure }] }).tools[0];
 }
 
 test.each([
@@ -43,6 +43,11 @@ test.each([
   ['parameters: { Code: { pattern: "(" } }', /not a valid regular expression/],
   ['parameters: { Code: { $ref: "#/nowhere" } }', /points at nothing/],
   ['parameters: { Code: { minimum: 1 } }', /minimum: would never apply to nvarchar/],
+  ['parameters: { Code: { type: array, maxLength: 5 } }', /maxLength: would never apply to a JSON array/],
+  ['parameters: { Code: { type: array, items: { type: integer, pattern: a } } }', /items\.pattern: would never apply/],
+  ['parameters: { Code: { type: object, minItems: 1 } }', /minItems: would never apply/],
+  ['parameters: { Code: { minProperties: 1 } }', /minProperties: would never apply/],
+  ['input: json, inputSchema: { properties: { a: { type: string, minimum: 1 } } }', /a\.minimum: would never apply/],
   ['parameters: { Id: { type: array } }', /cannot be sent as bigint/],
   ['parameters: { Id: { enum: [1, two] } }', /"two": must be an integer/],
   ['parameters: { Id: { default: 1 } }', /would not be used/],
@@ -95,6 +100,21 @@ test('a known shape is published, with what the config adds and less what it hid
     Total: { type: ['integer', 'null'], description: 'All.', enum: [1, null] },
   });
   expect(properties.output.properties).toEqual({});
+});
+
+test.each([
+  ['{ enum: [1] }', 1, 2],
+  ['{ const: 1 }', 1, 2],
+  ['{ type: integer }', '9007199254740993', 1.5],
+])('a field or an item narrowed to %s can still be NULL', (narrowed, good, bad) => {
+  const columns = [
+    { name: 'Row', type: { sql: 'r', kind: 'record', fields: [{ name: 'n', type: BIGINT }] } },
+    { name: 'List', type: { sql: 'l', kind: 'array', items: BIGINT } },
+  ];
+  const settings = `columns: { Row: { properties: { n: ${narrowed} } }, List: { items: ${narrowed} } }`;
+  const { outputSchema } = compiled(settings, { columns }).definition;
+  const fits = (n) => [{ Row: { n } }, { List: [n] }].map((row) => satisfies({ rows: [row] }, outputSchema));
+  expect([null, good, bad].flatMap(fits)).toEqual([true, true, true, true, false, false]);
 });
 
 test('the registry is plain JSON', () => {

@@ -1,7 +1,7 @@
 import { compile } from '../../shared/registry/compile/index.ts';
 import { parseConfig } from '../../shared/registry/config.ts';
 import { breakingDrift } from '../../shared/registry/drift/breaking.ts';
-import { findDrift, findHiddenRenames } from '../../shared/registry/drift/index.ts';
+import { findDrift, findHiddenRenames, findUnverified } from '../../shared/registry/drift/index.ts';
 import { needsCallerRights, whyUnchained } from '../../shared/sources/sqlserver/rights.ts';
 
 const INT = { sql: 'int', kind: 'integer', bits: 32 };
@@ -45,12 +45,14 @@ test.each([
   ['a parameter that is gone', 'breaks', takes(INT, OPTIONAL), {}],
   ['the same where it was never sent', 'reported', takes(INT, OPTIONAL), {}, { input: 'none' }],
   ['a longer parameter', 'widens', takes(text(5)), takes(text(9))],
-  ['a shorter parameter', 'breaks and widens', takes(text(9)), takes(text(5))],
-  ['one that lost Unicode', 'breaks and widens', takes(text(5)), takes(text(5, 'cp1252'))],
+  ['a shorter parameter', 'breaks', takes(text(9)), takes(text(5))],
+  ['one that lost Unicode', 'breaks', takes(text(5)), takes(text(5, 'cp1252'))],
   ['one with fewer decimals', 'breaks and widens', takes(decimal(9, 4)), takes(decimal(18, 2))],
   ['a wider fixed parameter', 'reported', takes(INT), takes(BIGINT), { parameters: { a: { value: 1 } } }],
   ['the same on PostgreSQL', 'breaks', takes(INT), takes(BIGINT), { parameters: { a: { value: 1 } } }, 'postgres'],
-  ['a lost default', 'breaks and widens', takes(INT, OPTIONAL), takes(INT)],
+  ['a lost default', 'breaks', takes(INT, OPTIONAL), takes(INT)],
+  ['a new default', 'widens', takes(INT), takes(INT, OPTIONAL)],
+  ['an input that is now OUTPUT', 'breaks and widens', takes(INT), takes(INT, { mode: 'inout' })],
   [
     'a longer OUTPUT parameter',
     'breaks and widens',
@@ -80,6 +82,18 @@ test.each([
   ['another description', 'reported', {}, { description: 'x' }],
 ])('%s: %s', (...[, expected, ...versions]) => {
   expect(effects(...versions)).toBe(expected);
+});
+
+test.each([
+  ['a shape that is unknown', {}, {}, HIDES_C, ['unknown']],
+  ['one that the server no longer tells', columns('c'), {}, HIDES_C, ['unknown']],
+  ['a recorded one', columns('c'), { ...columns('c'), recorded: true }, HIDES_C, ['recorded']],
+  ['a described one', columns('c'), columns('c'), HIDES_C, []],
+  ['nothing hidden', {}, {}, {}, []],
+  ['all others hidden', {}, {}, { ...HIDES_C, otherColumns: 'hidden' }, []],
+])('what a scan cannot verify: %s', (_what, before, after, settings, shapes) => {
+  const [config, lock, scanned] = versionsOf(before, after, settings);
+  expect(findUnverified(compile(config, lock).tools, scanned).map(({ shape }) => shape)).toEqual(shapes);
 });
 
 test('a deploy sees that a text tool would deliver another column', () => {

@@ -27,13 +27,10 @@ function findTool(project: Project, registry: Registry, name: string): Tool {
   if (tool) return tool;
   const entries = inventory(project.readConfig().config, project.readLock());
   const entry = entries.find((candidate) => candidate.tool === name);
-  if (!entry)
-    throw new ProcgateError(
-      `Unknown tool: ${name}.${suggest(
-        name,
-        entries.map((candidate) => candidate.tool),
-      )}`,
-    );
+  if (!entry) {
+    const names = entries.map((candidate) => candidate.tool);
+    throw new ProcgateError(`Unknown tool: ${name}.${suggest(name, names)} "procgate list" shows the names.`);
+  }
   throw new ProcgateError(
     entry.state === 'disabled'
       ? `${name} is disabled. Run: procgate enable ${name}`

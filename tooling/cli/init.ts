@@ -45,7 +45,7 @@ export async function init(folder: string, given: string | undefined): Promise<v
   const scaffold = new Scaffold(project, print);
   scaffold.addIgnores();
   scaffold.addEnv(newEnv);
-  scaffold.addConfig(starter);
+  scaffold.addConfig({ starter, hasUrl });
   scaffold.addCdk();
   refreshSchemaCopy(project, project.readConfig().text);
 

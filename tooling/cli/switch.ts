@@ -3,6 +3,7 @@ import { saveEdit } from '../project/edit/save.ts';
 import { whyNotEnabled, withSwitched } from '../project/edit/switching.ts';
 import { inventory, select } from '../project/inventory.ts';
 import type { Project } from '../project/project.ts';
+import { reviewOf } from '../project/review.ts';
 import { print, printJson, tell } from './output.ts';
 
 export function setEnabled(
@@ -15,18 +16,16 @@ export function setEnabled(
   const reasons = enabled ? chosen.flatMap((entry) => whyNotEnabled(entry) ?? []) : [];
   if (reasons.length === chosen.length) throw new ProcgateError(reasons.join('\n'));
   const changed = chosen.filter((entry) => entry.enabled !== enabled && !(enabled && whyNotEnabled(entry)));
-  if (changed.length > 0)
-    saveEdit(
-      project,
-      file,
-      withSwitched(
-        file,
-        lock,
-        changed.map((entry) => [entry, enabled]),
-      ),
-    );
+  const edited = withSwitched(
+    file,
+    lock,
+    changed.map((entry) => [entry, enabled]),
+  );
+  if (changed.length > 0) saveEdit(project, file, edited);
   reasons.forEach(tell);
   const verb = enabled ? 'enabled' : 'disabled';
   if (json) printJson({ [verb]: changed.map(({ tool, procedure }) => ({ tool, procedure })) });
   else print(changed.map(({ tool, procedure }) => `${verb} ${tool} (${procedure})`).join('\n') || `Already ${verb}.`);
+  const names = changed.map(({ tool }) => tool);
+  if (enabled) reviewOf(edited.compile(lock, names), edited.config.tools).forEach(tell);
 }

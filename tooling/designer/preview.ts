@@ -1,7 +1,7 @@
 import { estimateTokenCount } from 'tokenx';
 import type { Issue } from '../../shared/registry/errors.ts';
 import type { ToolDefinition } from '../../shared/registry/tool.ts';
-import { claimsNeeded } from '../project/calling.ts';
+import { claimsNeeded } from '../project/callers.ts';
 import { adviceFor, type Advice } from './advice.ts';
 import { compileDraft, type Draft } from './drafts.ts';
 import type { Snapshot } from './workspace.ts';

@@ -33,6 +33,7 @@ export function nextSteps(project: Project, start: Start): Step[] {
     ...firstSteps(project, start),
     ['designer', 'or enable, describe and try tools in a browser'],
     ['serve', 'serve the tools to an MCP client'],
+    ['grants', 'print the least rights for the login that serves them'],
   ];
   const cdk: Step[] = installedIn(project.folder, 'aws-cdk') ? [] : [['npm install -D aws-cdk', "get the CDK's CLI"]];
   return [
@@ -54,7 +55,7 @@ export function deployRemarks(project: Project): string[] {
       `cdk.json names another app. Set its "app" to "${CDK_APP}", or use procgate/cdk in that app.`,
     !project.hasMigrations &&
       tenants.some(({ database }) => !database.existing) &&
-      `A deploy makes a new, empty database. To use yours, give the tenant "database: { existing: ... }" in ${CONFIG_FILE}.`,
+      `To deploy tools on your database, fill in the tenant's "database: { existing: ... }" in ${CONFIG_FILE}. A new database needs its scripts in sql/.`,
   ];
   return [...remarks.filter((remark) => remark !== false), `The manual is in ${MANUAL}`];
 }

@@ -9,6 +9,7 @@ import type { Project } from '../project/project.ts';
 import { EMPTY_ENV } from './env-text.ts';
 import { missingIgnores } from './git.ts';
 import { withLines } from './lines.ts';
+import { existingDatabase, NEW_DATABASE } from './tenants-text.ts';
 
 const STARTER = new URL('../../../examples/starter/', import.meta.url);
 const STARTER_FILES = ['sql/001-notes.sql', 'providers/notes.ts'];
@@ -16,14 +17,6 @@ const OWNER_ONLY = 0o600;
 
 /** With --no, npx runs the procgate that is installed, and never fetches a package of that name. */
 export const CDK_APP = 'npx --no -- procgate synth';
-
-const TENANTS = `
-# "cdk deploy --all" gives each tenant an endpoint, a sign-in and a new database, made from sql/.
-# For a database that you already run on RDS, give the tenant "database: { existing: ... }".
-tenants:
-  main: {}
-
-`;
 
 export function isBlank(project: Project): boolean {
   return !(project.hasConfig || project.hasLock || project.hasMigrations || existsSync(project.path('providers')));
@@ -76,8 +69,9 @@ export class Scaffold {
     else this.#extend(ENV_FILE, text, 'the URL, and made it private', OWNER_ONLY);
   }
 
-  addConfig(starter: boolean): void {
-    const { text } = newConfig(this.#project, TENANTS + (starter ? starterText('tools.yaml') : 'tools: {}\n'));
+  addConfig({ starter, hasUrl }: { starter: boolean; hasUrl: boolean }): void {
+    const tenants = hasUrl ? existingDatabase(this.#project.engine) : NEW_DATABASE;
+    const { text } = newConfig(this.#project, tenants + (starter ? starterText('tools.yaml') : 'tools: {}\n'));
     this.#create(CONFIG_FILE, text);
     if (starter) for (const name of STARTER_FILES) this.#create(name, starterText(name));
   }

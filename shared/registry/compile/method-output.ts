@@ -11,7 +11,7 @@ import { partsOf, type ValueType } from '../value-type.ts';
 import { isNumeric } from '../values/check.ts';
 import { typesOf } from '../values/loosen.ts';
 import { inputTypeSchema, objectSchema } from './input-type.ts';
-import { constrains, narrow } from './narrow.ts';
+import { constrains, narrow, orNull } from './narrow.ts';
 
 type Columns = Map<string, JsonSchema>;
 
@@ -40,14 +40,6 @@ function schemaOf(type: ValueType, rules: OutputRules, columns: Columns): JsonSc
     );
   } else schema = scalarSchema(type);
   return type.nullable ? orNull(schema) : schema;
-}
-
-function orNull(schema: JsonSchema): JsonSchema {
-  return {
-    ...schema,
-    type: [...new Set([...typesOf(schema), 'null' as const])],
-    ...(schema.enum && { enum: [...new Set([...schema.enum, null])] }),
-  };
 }
 
 function described(

@@ -1,16 +1,15 @@
 import { FOR_JSON, isShown, nameColumns, type ColumnName } from '../column-names.ts';
 import type { ToolConfig } from '../config.ts';
 import type { Report } from '../errors.ts';
-import type { JsonSchema, TypeName } from '../json-schema.ts';
+import type { JsonSchema } from '../json-schema.ts';
 import type { Engine, Procedure } from '../lock.ts';
 import { qualifiedName } from '../qualified-name.ts';
 import { suggest } from '../suggest.ts';
 import { isOutput, type Binding, type OutputRules } from '../tool.ts';
 import type { ValueType } from '../value-type.ts';
-import { typesOf } from '../values/loosen.ts';
 import { schemaProblem } from '../values/validate.ts';
 import { methodOutputSchema } from './method-output.ts';
-import { constrains, narrow } from './narrow.ts';
+import { constrains, narrow, orNull } from './narrow.ts';
 import { outputTypeSchema } from './output-type.ts';
 
 type Column = ColumnName & { type: ValueType; description?: string };
@@ -40,15 +39,11 @@ function rulesOf(tool: ToolConfig, procedure: Procedure, bindings: Binding[]): O
   };
 }
 
-/** NULL is always possible, and a wide number may be a string, whatever the config says. */
+/** A column can always be NULL, even one of JSON, whose own schema names no type. */
 function withConfigured(own: JsonSchema, configured: JsonSchema): JsonSchema {
-  const schema = narrow(own, configured);
-  const wide = configured.type !== 'string' && typesOf(own).includes('string') && typesOf(own).length > 2;
-  const extra: TypeName[] = wide ? ['string', 'null'] : ['null'];
-  if (configured.type) schema.type = [...new Set([...typesOf(configured), ...extra])];
+  const schema = orNull(narrow(own, configured));
   if (configured.type === 'string')
     schema.enum &&= schema.enum.map((option) => (typeof option === 'number' ? String(option) : option));
-  if (schema.enum && !schema.enum.includes(null)) schema.enum = [...schema.enum, null];
   return schema;
 }
 

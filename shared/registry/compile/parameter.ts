@@ -1,19 +1,17 @@
 import type { Path, Report } from '../errors.ts';
 import type { JsonSchema } from '../json-schema.ts';
 import type { Parameter } from '../lock.ts';
-import { suggest } from '../suggest.ts';
 import type { ValueRule } from '../tool.ts';
 import type { ValueType } from '../value-type.ts';
-import { checkValue, isNumeric, jsonForm, takesJsonText } from '../values/check.ts';
+import { checkValue, jsonForm, takesJsonText } from '../values/check.ts';
 import { LongNumber } from '../values/json.ts';
-import { loosen, typesOf } from '../values/loosen.ts';
+import { loosen } from '../values/loosen.ts';
 import { Problems } from '../values/problems.ts';
 import { schemaProblem } from '../values/validate.ts';
+import { checkApplicable, checkWithinJson } from './applicable.ts';
 import { inputTypeSchema } from './input-type.ts';
 import { constrains, narrow } from './narrow.ts';
 import { refusingNulls } from './nulls.ts';
-
-const NUMBER_BOUND = /imum$|^multipleOf$/;
 
 export function ruleFor(type: ValueType, keywords: JsonSchema): ValueRule {
   return constrains(keywords) ? { type, constraints: refusingNulls(keywords, type) } : { type };
@@ -25,37 +23,6 @@ export function checkExample(value: unknown, rule: ValueRule, path: Path, report
   const problems = new Problems();
   checkValue(value, rule, JSON.stringify(value), problems);
   for (const line of problems.lines) report(path, line);
-}
-
-function checkApplicable(schema: JsonSchema, type: ValueType, path: Path, report: Report): void {
-  if (type.kind === 'json' || takesJsonText({ type, constraints: schema })) return;
-  const types = typesOf(schema).filter((name) => name !== 'null');
-  const asNumber = types.includes('integer') || types.includes('number');
-  const structure =
-    type.kind === 'array' ? 'array' : type.kind === 'record' || type.kind === 'map' ? 'object' : undefined;
-  const possible = structure
-    ? [structure]
-    : ['string', ...(isNumeric(type) || type.kind === 'text' ? ['integer', 'number'] : [])];
-  if (type.kind === 'boolean' || type.kind === 'text') possible.push('boolean');
-  if (types.some((name) => !possible.includes(name))) report([...path, 'type'], `cannot be sent as ${type.sql}`);
-
-  for (const keyword of Object.keys(schema)) {
-    const idle =
-      (NUMBER_BOUND.test(keyword) && !isNumeric(type) && !asNumber) ||
-      (/^pattern$|Length$/.test(keyword) && (structure || (isNumeric(type) && schema.type !== 'string'))) ||
-      (/items$/i.test(keyword) && structure !== 'array') ||
-      (/^(?:properties|required)$/.test(keyword) && structure !== 'object');
-    if (idle)
-      report([...path, keyword], `would never apply to ${type.sql}. Remove it, or set a "type" that it applies to`);
-  }
-  if (type.kind === 'array' && schema.items) checkApplicable(schema.items, type.items, [...path, 'items'], report);
-  if (type.kind !== 'record') return;
-  const names = type.fields.map((field) => field.name);
-  for (const [name, child] of Object.entries(schema.properties ?? {})) {
-    const [field, at] = [type.fields[names.indexOf(name)], [...path, 'properties', name]];
-    if (field) checkApplicable(child, field.type, at, report);
-    else report(at, `${type.sql} has no such field.${suggest(name, names)}`);
-  }
 }
 
 /** Reports keywords that could not work, so that no configured check is silently skipped. */
@@ -74,6 +41,7 @@ export function documentSchema(configured: JsonSchema | undefined, report: Repor
   const problem =
     schema.type === 'object' ? schemaProblem(schema) : 'must have "type: object", as tool arguments are an object';
   if (problem) report(['inputSchema'], problem);
+  else checkWithinJson(schema, ['inputSchema'], report);
   return schema;
 }
 

@@ -8,7 +8,7 @@ export type Difference = { text: string } & (
   | { kind: 'added' | 'removed' | 'unusable' | 'usable' | 'calledDifferently' | 'harmless' }
   | { kind: 'parameterAdded'; parameter: Parameter }
   | { kind: 'parameterRemoved'; index: number }
-  | { kind: 'parameterChanged'; index: number; parameter: Parameter }
+  | { kind: 'parameterChanged'; index: number; before: Parameter; parameter: Parameter }
   | { kind: 'columnAdded'; aliases: string[] }
   | { kind: 'columnRemoved'; aliases: string[] }
   | { kind: 'columnChanged'; aliases: string[]; before: ValueType; after: ValueType }
@@ -51,7 +51,13 @@ function* parameterDifferences(before: Parameter[], after: Parameter[]): Generat
       !same(old.default, parameter.default) && `had ${defaultText(old)}, and now has ${defaultText(parameter)}`,
     ].filter(Boolean);
     if (changes.length > 0)
-      yield { kind: 'parameterChanged', index, parameter, text: `parameter ${key} ${changes.join('; it ')}` };
+      yield {
+        kind: 'parameterChanged',
+        index,
+        before: old,
+        parameter,
+        text: `parameter ${key} ${changes.join('; it ')}`,
+      };
     if (old.description !== parameter.description)
       yield { kind: 'harmless', text: `parameter ${key} has another description` };
   }

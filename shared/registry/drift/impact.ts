@@ -47,6 +47,12 @@ function parameterBreaks(before: Parameter, after: Parameter, binding: Binding, 
   return binding.from !== 'default' && (otherSignature || !fitsIn(before.type, after.type));
 }
 
+/** A new default counts, since leaving the argument out then does what it did not do before. */
+function parameterWidens(before: Parameter, after: Parameter): boolean {
+  const newDefault = after.default !== undefined && !same(before.default, after.default);
+  return before.mode !== after.mode || newDefault || !fitsIn(after.type, before.type);
+}
+
 /** Whether a tool that was compiled from the lock would fail, or lose data, on the database as it is now. */
 export function breaks(difference: Difference, tool: Tool, engine: Engine): boolean {
   const { procedure, bindings, output } = tool;
@@ -60,12 +66,7 @@ export function breaks(difference: Difference, tool: Tool, engine: Engine): bool
     case 'parameterRemoved':
       return bindings[difference.index]!.from !== 'default' || isOutput(procedure.parameters[difference.index]!);
     case 'parameterChanged':
-      return parameterBreaks(
-        procedure.parameters[difference.index]!,
-        difference.parameter,
-        bindings[difference.index]!,
-        engine,
-      );
+      return parameterBreaks(difference.before, difference.parameter, bindings[difference.index]!, engine);
     case 'columnRemoved':
       // One that is hidden by name may have been renamed.
       return isShown(difference.aliases, output) || !isShown(difference.aliases, { hidden: output.hidden });
@@ -89,6 +90,8 @@ export function widens(difference: Difference, tool: Tool): boolean {
       return true;
     case 'parameterAdded':
     case 'parameterChanged': {
+      if (difference.kind === 'parameterChanged' && !parameterWidens(difference.before, difference.parameter))
+        return false;
       const binding = tool.bindings[tool.procedure.parameters.indexOf(difference.parameter)];
       return binding?.from === 'argument' || isOutput(difference.parameter);
     }

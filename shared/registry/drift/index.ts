@@ -99,3 +99,22 @@ export function findHiddenRenames(config: Config, lock: Lock, scanned: Lock): st
     );
   });
 }
+
+/** A tool that hides a column by name, in a result that the server does not describe. */
+export interface Unverified {
+  tool: string;
+  procedure: string;
+  shape: 'recorded' | 'unknown';
+}
+
+/** The tools in which a scan cannot see that a hidden column was renamed. With `otherColumns: hidden`, a new name stays in. */
+export function findUnverified(tools: Tool[], scanned: Lock): Unverified[] {
+  const after = byName(scanned);
+  return tools.flatMap(({ definition, procedure: known, output }): Unverified[] => {
+    const procedure = qualifiedName(known);
+    const now = after.get(procedure);
+    if (!now || now.kind === 'method' || (now.columns && !now.recorded)) return [];
+    if (output.hidden.length === 0 || output.only) return [];
+    return [{ tool: definition.name, procedure, shape: now.recorded ? 'recorded' : 'unknown' }];
+  });
+}
