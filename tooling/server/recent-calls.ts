@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { writeText } from '../../shared/project/files.ts';
 import type { Status } from '../../shared/runtime/audit.ts';
@@ -8,7 +8,7 @@ import type { Project } from '../project/project.ts';
 // Each local process keeps its last calls in a file of its own, so that the Designer shows them all.
 // The Designer makes the folder: until someone has opened it, nothing is written.
 
-export const MAX_RECENT_CALLS = 200;
+const MAX_RECENT_CALLS = 200;
 const SHARE_AFTER_MS = 250;
 const FOLDER = 'calls';
 
@@ -38,9 +38,9 @@ export function sharingCalls(log: Log, project: Project, via: Channel): Log {
   const share = (): void => {
     timer = undefined;
     try {
-      writeText(file, JSON.stringify(calls));
+      if (existsSync(path.dirname(file))) writeText(file, JSON.stringify(calls));
     } catch {
-      // No Designer has been opened here, or the folder is read-only.
+      // A folder that cannot be written to is no reason to stop serving.
     }
   };
   return (entry) => {

@@ -68,7 +68,10 @@ export function parseEmbedded(text: string): Json {
 /** Whether arrays and objects go deeper than `levels`. */
 export function nestsDeeperThan(value: unknown, levels: number): boolean {
   if (!Array.isArray(value) && !isObject(value)) return false;
-  return levels === 0 || Object.values(value).some((child) => nestsDeeperThan(child, levels - 1));
+  if (levels === 0) return true;
+  for (const child of Array.isArray(value) ? value : Object.values(value))
+    if (typeof child === 'object' && nestsDeeperThan(child, levels - 1)) return true;
+  return false;
 }
 
 /** Whether any array or object has more than `members`. The value's nesting must be known to be modest. */

@@ -7,6 +7,7 @@ import { OVERSIZED, UnnamedFields, type Cell } from '../../registry/value-type.t
 import type { Json } from '../../registry/values/json.ts';
 import { satisfies } from '../../registry/values/validate.ts';
 import { numberAsString, parseJsonText, shapeEmbedded, unlessHiding } from './embedded.ts';
+import { RowWriter } from './row-writer.ts';
 
 /** A column that may leave the server, with all that was decided about it before its first row. */
 export interface ShownColumn {
@@ -44,14 +45,20 @@ export function showColumns(columns: ResultColumn[], rules: OutputRules, shape: 
 }
 
 /** Refuses a result that would put other data where the tool's known shape has it delivered. */
-export function refuseIfExposing(columns: ResultColumn[], { procedure: { columns: known }, output }: Tool): void {
+export function refuseIfExposing(
+  columns: ResultColumn[],
+  { procedure: { columns: known, recorded }, output }: Tool,
+): void {
   if (!known) return;
   const nameOf = (shape: { name: string }[]): string | undefined => deliveredColumn(shape, output)?.aliases[0];
   // A lone column may be labelled differently by the catalog and by the result, and cannot have changed places.
   const several = known.length > 0 && Math.max(known.length, columns.length) > 1;
   const deliversAnother = output.mode !== 'rows' && several && nameOf(known) !== nameOf(columns);
   const renames = output.hidden.length > 0 && possibleRenames(nameColumns(known), nameColumns(columns), output);
-  if (deliversAnother || renames) throw new Undeliverable('its columns have changed since the last scan');
+  if (deliversAnother || renames)
+    throw new Undeliverable(
+      `its columns have changed since ${recorded ? 'their shape was recorded' : 'the last scan'}`,
+    );
 }
 
 export function shapeCell(given: Json | UnnamedFields, column: ShownColumn, rules: OutputRules): Json {
@@ -74,22 +81,16 @@ export function shapeCell(given: Json | UnnamedFields, column: ShownColumn, rule
   return value;
 }
 
-const NEEDS_ESCAPE = /[^ !#-[\]-\ud7ff]/;
-
-/** JSON.stringify, without its cost for the short plain values that most cells hold. */
-function valueJson(value: Json): string {
-  if (typeof value === 'string') return NEEDS_ESCAPE.test(value) ? JSON.stringify(value) : `"${value}"`;
-  return typeof value === 'object' ? JSON.stringify(value) : String(value);
-}
-
 /** A row as a JSON object, or undefined if one of its values was too long to keep. */
 export function rowJson(cells: readonly Cell[], columns: ShownColumn[], rules: OutputRules): string | undefined {
-  let json = '{';
+  const row = new RowWriter();
+  row.raw('{');
   for (const column of columns) {
     const cell = cells[column.index]!;
     if (cell === OVERSIZED) return undefined;
-    const value = shapeCell(cell, column, rules);
-    json += column.prefix + valueJson(value);
+    row.raw(column.prefix);
+    row.value(shapeCell(cell, column, rules));
   }
-  return `${json}}`;
+  row.raw('}');
+  return row.end();
 }
