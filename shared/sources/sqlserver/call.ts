@@ -6,7 +6,8 @@ import type { SqlValue } from '../../registry/value-type.ts';
 import { convert } from '../../registry/values/convert.ts';
 import { Problems } from '../../registry/values/problems.ts';
 import { nameForJson } from './babelfish.ts';
-import { isBabelfish, query, quoteName, throwIfFailed } from './query.ts';
+import { mayLoseData, requireRoom } from './narrowing.ts';
+import { isBabelfish, query, quoted, throwIfFailed } from './query.ts';
 import { send, sessionOf } from './tds/hooks.ts';
 import { rpcRequest } from './tds/rpc.ts';
 
@@ -28,15 +29,13 @@ async function rollBack(connection: Connection, deadline: number): Promise<void>
   if ((await until(Math.max(deadline, Date.now() + GRACE_MS), done)) !== true) connection.close();
 }
 
-export async function call(
-  connection: Connection,
-  { procedure, values, deadline, inTransaction }: Call,
-  sink: ResultSink,
-): Promise<void> {
-  const { schema, name, parameters } = procedure;
+export async function call(connection: Connection, request: Call, sink: ResultSink): Promise<void> {
+  if (mayLoseData(request)) await requireRoom(connection, request);
+  const { procedure, values, deadline, inTransaction } = request;
+  const { parameters } = procedure;
   const sent = parameters.map((parameter, index) => valueToSend(parameter, values[index]));
   const babelfish = isBabelfish(connection)!;
-  const payload = rpcRequest(`${quoteName(schema)}.${quoteName(name)}`, parameters, sent, {
+  const payload = rpcRequest(quoted(procedure), parameters, sent, {
     ...sessionOf(connection),
     isBabelfish: babelfish,
   });

@@ -1,10 +1,9 @@
 import type { Connection } from 'tedious';
 import type { Procedure } from '../../registry/lock.ts';
-import type { QualifiedName } from '../../registry/qualified-name.ts';
 import type { GrantRequest } from '../../registry/source.ts';
 import type { Grant } from '../../registry/tool.ts';
 import { adviceOnRights, comment, ownerAlone, proceduresOf, someOf } from '../grants.ts';
-import { isBabelfish, query, quoteName, quoteText } from './query.ts';
+import { isBabelfish, query, quoted, quoteName, quoteText } from './query.ts';
 import { whyUnchained } from './rights.ts';
 
 const GRANTED_TO_PUBLIC = `SELECT DISTINCT CAST(CASE g.class WHEN 0 THEN 'the whole database' WHEN 3 THEN 'the schema ' + SCHEMA_NAME(g.major_id)
@@ -14,10 +13,6 @@ const GRANTED_TO_PUBLIC = `SELECT DISTINCT CAST(CASE g.class WHEN 0 THEN 'the wh
     AND g.type IN ('EX', 'SL', 'IN', 'UP', 'DL') AND (g.class IN (0, 3) OR o.is_ms_shipped = 0)`;
 
 const PERMISSIONS: Partial<Record<Grant['privilege'], string>> = { usage: 'UPDATE', truncate: 'ALTER' };
-
-function quoted({ schema, name }: QualifiedName): string {
-  return `${quoteName(schema)}.${quoteName(name)}`;
-}
 
 function tableTypesOf({ parameters }: Procedure): string[] {
   return parameters.flatMap(({ type }) =>

@@ -1,5 +1,6 @@
 import type { Connection } from 'tedious';
 import { messageOf } from '../../registry/errors.ts';
+import type { QualifiedName } from '../../registry/qualified-name.ts';
 import { CallFailure, type ResultSink } from '../../registry/source.ts';
 import { failureOf } from './errors.ts';
 import { send, sessionOf, type Reply } from './tds/hooks.ts';
@@ -11,6 +12,14 @@ export function quoteName(name: string): string {
 
 export function quoteText(text: string): string {
   return `N'${text.replaceAll("'", "''")}'`;
+}
+
+export function quoted({ schema, name }: QualifiedName): string {
+  return `${quoteName(schema)}.${quoteName(name)}`;
+}
+
+export function objectId(name: QualifiedName): string {
+  return `OBJECT_ID(${quoteText(quoted(name))})`;
 }
 
 export function throwIfFailed({ errors, broken }: Reply): void {

@@ -1,0 +1,55 @@
+import type { Connection } from 'tedious';
+import { EXPIRED, until } from '../../registry/deadline.ts';
+import { messageOf } from '../../registry/errors.ts';
+import type { Procedure } from '../../registry/lock.ts';
+import { CallFailure, type Call } from '../../registry/source.ts';
+import type { ValueType } from '../../registry/value-type.ts';
+import { convert } from '../../registry/values/convert.ts';
+import { Problems } from '../../registry/values/problems.ts';
+import { readParameters } from './catalog.ts';
+import { systemType } from './types.ts';
+
+// SQL Server cuts or rounds an argument to fit its parameter, and says nothing. So a parameter that has
+// been narrowed since the scan would lose data, where any other drift gives an error.
+
+const TRUSTED_MS = 60_000;
+const CAN_LOSE = new Set<ValueType['kind']>(['text', 'binary', 'decimal', 'float', 'time', 'datetime']);
+
+/** By position in the lock, each parameter's type where that is now another. */
+type Retyped = (ValueType | undefined)[];
+
+const known = new WeakMap<Procedure, { retyped: Retyped; until: number }>();
+
+async function findRetyped(connection: Connection, { procedure, deadline, inTransaction }: Call): Promise<Retyped> {
+  try {
+    const rows = await until(deadline, readParameters(connection, procedure, { reset: !inTransaction }));
+    if (rows === EXPIRED) throw new Error('The database did not answer in time');
+    const types = new Map(rows.map((row) => [row.label?.slice(1).toLowerCase(), systemType(row)]));
+    return procedure.parameters.map(({ name, type }) => {
+      const current = types.get(name.toLowerCase());
+      return current?.sql === type.sql ? undefined : current;
+    });
+  } catch (error) {
+    connection.close();
+    throw new CallFailure('unreachable', messageOf(error), { cause: error });
+  }
+}
+
+export function mayLoseData({ procedure, values }: Call): boolean {
+  return procedure.parameters.some(({ type }, index) => typeof values[index] === 'string' && CAN_LOSE.has(type.kind));
+}
+
+/** Refuses a call that has a value which its parameter no longer holds. */
+export async function requireRoom(connection: Connection, call: Call): Promise<void> {
+  const { procedure, values } = call;
+  if ((known.get(procedure)?.until ?? 0) < Date.now())
+    known.set(procedure, { retyped: await findRetyped(connection, call), until: Date.now() + TRUSTED_MS });
+  const problems = new Problems();
+  for (const [index, type] of known.get(procedure)!.retyped.entries())
+    if (type && typeof values[index] === 'string') convert(values[index], type, '', problems);
+  if (problems.count > 0)
+    throw new CallFailure(
+      'raised',
+      'The tool did not run: a parameter has been narrowed since the last scan, and its value would be cut.',
+    );
+}
