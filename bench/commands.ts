@@ -4,22 +4,16 @@ import path from 'node:path';
 import { Command } from 'commander';
 import mssql from 'mssql';
 import pg from 'pg';
-import { engineOf } from '../shared/sources/open.ts';
 import { postgresSettings } from '../shared/sources/postgres/settings.ts';
 import { sqlServerSettings } from '../shared/sources/sqlserver/settings.ts';
+import { engineOf } from '../shared/sources/url.ts';
 import { fill, timeProject, timeShop, type Database, type Times } from './commands/steps.ts';
 
 const PROJECTS = [
-  { label: '20 procedures', procedures: 20, all: true, provider: false },
-  { label: '20, a provider', procedures: 20, all: true, provider: true },
-  { label: '5,000, 6 tools', procedures: 5000, all: false, provider: false },
-  { label: '5,000, 6 tools, a provider', procedures: 5000, all: false, provider: true },
-  { label: '5,000, all tools', procedures: 5000, all: true, provider: false },
+  { label: '20 procedures, a provider', procedures: 20, all: true, provider: true },
+  { label: '5,000, with 6 tools', procedures: 5000, all: false, provider: false },
   { label: '5,000, all tools, a provider', procedures: 5000, all: true, provider: true },
 ];
-
-// tedious warns of an IP address as a server's name, in the middle of the tables.
-process.noDeprecation = true;
 
 const program = new Command()
   .description("Times procgate's commands, each in a new process, and prints Markdown tables.")

@@ -1,6 +1,7 @@
 import { digestOf } from '../infra/bundles.ts';
 import type { Engine } from '../shared/registry/lock.ts';
-import { engineOf, usingSource } from '../shared/sources/open.ts';
+import { usingSource } from '../shared/sources/open.ts';
+import { engineOf } from '../shared/sources/url.ts';
 import { script } from './data.ts';
 
 export interface Database {

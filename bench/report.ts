@@ -1,6 +1,6 @@
 import type { Round } from './measure.ts';
 
-export function quantile(samples: number[], share: number): number {
+function quantile(samples: number[], share: number): number {
   return samples.toSorted((a, b) => a - b)[Math.min(samples.length - 1, Math.floor(samples.length * share))]!;
 }
 

@@ -2,6 +2,7 @@ import { appendFileSync, cpSync, mkdirSync, readFileSync, rmSync, symlinkSync, w
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Engine } from '../../shared/registry/lock.ts';
+import { timeDesigner } from './designer.ts';
 import { migrations } from './schema.ts';
 import { Timed, type Time } from './timing.ts';
 
@@ -48,12 +49,11 @@ export async function fill(folder: string, database: Database): Promise<void> {
 
 async function timeServer(folder: string, database: Database, provider: boolean): Promise<Times> {
   const server = start(folder, database, 'serve', '--port', '0');
-  const reload = async (file: string, addition: string): Promise<Time> => {
-    const before = await server.now();
-    appendFileSync(path.join(folder, file), addition);
-    const after = await server.prints('Reloaded');
-    return { wall: after.wall - before.wall, cpu: after.cpu - before.cpu };
-  };
+  const reload = (file: string, addition: string): Promise<Time> =>
+    server.during(() => {
+      appendFileSync(path.join(folder, file), addition);
+      return server.prints('Reloaded');
+    });
   try {
     return {
       '`serve`, to listening': await server.prints('Serving'),
@@ -89,15 +89,19 @@ export async function timeProject(
   const { tool, argument } = FIRST[database.engine];
   write(folder, 'procgate.yaml', `version: 1\nname: bench\nproviders: [${provider ? 'providers/orders.ts' : ''}]\n`);
   if (provider) write(folder, 'providers/orders.ts', providerFor(database.engine));
+  // Synthesis refuses a new database with no scripts.
+  write(folder, 'sql/000.sql', 'SELECT 1;');
   const few = [tool, '*99*9', ...(provider ? ['count_orders'] : [])];
   const call = provider ? ['count_orders', '{"customer":1}'] : [tool, `{"${argument}":1}`];
   return {
+    '`--help`': await run('Usage', '--help'),
     '`scan`': await run(`Wrote ${database.procedures} procedures`, 'scan'),
     '`enable`': await run(`enabled ${tool}`, 'enable', ...(all ? ['*'] : few)),
     '`list`': await run(tool, 'list'),
     '`check`': await run('matches the lock', 'check'),
     '`call`': await run(provider ? '"result": 1' : 'Tea', 'call', ...call),
     ...(await timeServer(folder, database, provider)),
+    ...(await timeDesigner(() => start(folder, database, 'designer'))),
     '`synth`, 1 tenant': await timeSynth(folder, database, 1),
     '`synth`, 10 tenants': await timeSynth(folder, database, 10),
   };

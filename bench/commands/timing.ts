@@ -14,6 +14,8 @@ export class Timed {
   readonly #closed: Promise<unknown>;
   #output = '';
   #cpu = NaN;
+  /** What `prints` last waited through. */
+  printed = '';
 
   constructor(script: string, args: string[], cwd: string, env: NodeJS.ProcessEnv) {
     const execArgv = ['--import', new URL('./probe.js', import.meta.url).href];
@@ -47,8 +49,15 @@ export class Timed {
       if (this.#child.exitCode !== null || this.#output.includes('Still serving')) throw this.#failure();
       await Promise.race([once(this.#child, 'output'), this.#closed]);
     }
-    this.#output = '';
+    [this.printed, this.#output] = [this.#output, ''];
     return this.now();
+  }
+
+  async during(work: () => Promise<unknown>): Promise<Time> {
+    const before = await this.now();
+    await work();
+    const after = await this.now();
+    return { wall: after.wall - before.wall, cpu: after.cpu - before.cpu };
   }
 
   /** When it ends well, having printed this. */
