@@ -41,9 +41,9 @@ test('enable says what deserves a look in what it has just published, in three l
   const number = [{ name: 'Id', type: { sql: 'int', kind: 'integer', bits: 32 }, description: 'Ask Bob.' }];
   const procedures = Object.entries({
     Commented: { description: 'A hack.' },
-    Dynamic: { callerRights: true, parameters: text },
-    Narrowed: { callerRights: true, parameters: text },
-    ById: { callerRights: true, parameters: number },
+    Dynamic: { dynamicSql: true, parameters: text },
+    Narrowed: { dynamicSql: true, parameters: text },
+    ById: { dynamicSql: true, parameters: number },
     Described: { description: 'A hack.', parameters: text },
     ...Object.fromEntries(Array.from({ length: 500 }, (_, index) => [`Plain${index}`, {}])),
   }).map(([name, more]) => ({ schema: 'dbo', name, kind: 'procedure', parameters: [], ...more }));

@@ -92,6 +92,8 @@ const procedure = z.strictObject({
   recorded: z.boolean().optional(),
   /** EXECUTE may not be enough: it runs dynamic SQL or DDL, or on PostgreSQL is not SECURITY DEFINER. */
   callerRights: z.boolean().optional(),
+  /** It runs SQL that it builds, which an argument may be joined into. Known on SQL Server alone. */
+  dynamicSql: z.boolean().optional(),
   /** A method's file, as the config names it. */
   file: z.string().optional(),
   /** Where among a method's arguments its CallContext goes. */

@@ -70,6 +70,8 @@ export interface OutputRules {
   hidden: string[];
   /** With `otherColumns: hidden`, the only names that may leave. */
   only?: string[];
+  /** The names that the config has and does not hide. Present where it hides some that no known shape confirms. */
+  listed?: string[];
   /** OUTPUT parameters that carry a claim or a fixed value, in the database's spelling. */
   hiddenOutputs: string[];
   /** Names whose numbers are always strings. */

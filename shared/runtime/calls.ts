@@ -3,7 +3,7 @@ import { redeemApproval, seekApproval, type Confirmation, type Question } from '
 import { bindArguments, type Values } from './arguments.ts';
 import { audit, type Status, type Trace } from './audit.ts';
 import { failureDetails, tellFailure } from './failures.ts';
-import { hasClaims, hasScopes, type Caller } from './identity/caller.ts';
+import { hasScopes, mayCall, type Caller } from './identity/caller.ts';
 import { runMethod } from './methods/run.ts';
 import { RateLimiter } from './rate-limit.ts';
 import { ResultCollector } from './results/collector.ts';
@@ -64,7 +64,7 @@ export class Calls {
     const name = request.name.slice(0, MAX_NAME_LENGTH);
     const tool = this.#toolbox.find(request.name);
     const outcome =
-      tool && hasScopes(request.caller, tool) && hasClaims(request.caller, tool)
+      tool && mayCall(request.caller, tool)
         ? await this.#run(tool, request, reference)
         : (this.#count(request.caller) ?? unavailable(name, tool, request.caller));
     const status = 'status' in outcome ? outcome.status : outcome.kind === 'question' ? 'asked' : 'ok';

@@ -1,5 +1,5 @@
 import { needsCaller, type Registry, type Tool } from '../registry/tool.ts';
-import { hasClaims, hasScopes, type Caller } from './identity/caller.ts';
+import { mayCall, type Caller } from './identity/caller.ts';
 
 /** The tools, and who may see them. Finding one costs the same however many there are. */
 export class Toolbox {
@@ -21,9 +21,7 @@ export class Toolbox {
   /** The tools that everyone gets, and then those that this caller does. No caller's own list is kept. */
   listJson(caller: Caller | undefined): string {
     const { open, guarded } = (this.#listed ??= this.#prepare());
-    const own = guarded
-      .filter(({ tool }) => hasScopes(caller, tool) && hasClaims(caller, tool))
-      .map(({ json }) => json);
+    const own = guarded.filter(({ tool }) => mayCall(caller, tool)).map(({ json }) => json);
     return `[${open}${open && own.length > 0 ? ',' : ''}${own.join(',')}]`;
   }
 

@@ -1,8 +1,6 @@
 import type { Login, Source } from '../registry/source.ts';
 import { engineOf } from './url.ts';
 
-export { engineOf };
-
 /** Loads only the driver that the URL needs. Nothing connects until the source is used. */
 export async function openSource(url: string, login?: Login): Promise<Source> {
   const { open } = await (engineOf(url) === 'postgres'

@@ -2,7 +2,7 @@ import { compile } from '../../shared/registry/compile/index.ts';
 import { parseConfig } from '../../shared/registry/config.ts';
 import { breakingDrift } from '../../shared/registry/drift/breaking.ts';
 import { findDrift, findHiddenRenames, findUnverified } from '../../shared/registry/drift/index.ts';
-import { needsCallerRights, whyUnchained } from '../../shared/sources/sqlserver/rights.ts';
+import { reachOf, whyUnchained } from '../../shared/sources/sqlserver/rights.ts';
 
 const INT = { sql: 'int', kind: 'integer', bits: 32 };
 const BIGINT = { sql: 'bigint', kind: 'integer', bits: 64 };
@@ -129,7 +129,7 @@ test.each([
   ["WITH RECOMPILE, EXECUTE AS OWNER AS EXEC('x')", false],
   ["AS EXEC @status = dbo.Other; SELECT 'EXEC (x)' -- sp_executesql", false],
 ])("CREATE PROC p %s needs the caller's rights: %s", (rest, expected) => {
-  expect(needsCallerRights(`CREATE PROC p ${rest}`)).toBe(expected);
+  expect(Boolean(reachOf(`CREATE PROC p ${rest}`).callerRights)).toBe(expected);
 });
 
 test('the advice on rights covers a definition that could not be read', () => {
@@ -138,4 +138,9 @@ test('the advice on rights covers a definition that could not be read', () => {
     expect.stringContaining('TRUNCATE TABLE'),
     undefined,
   ]);
+});
+
+test('dynamic SQL is known for what it is, whoever it runs as', () => {
+  expect(reachOf('CREATE PROC p WITH EXECUTE AS OWNER AS EXEC (@sql)')).toEqual({ dynamicSql: true });
+  expect(reachOf('CREATE PROC p AS TRUNCATE TABLE t')).toEqual({ callerRights: true });
 });

@@ -49,3 +49,11 @@ test('an argument that a method returns comes back the same, whatever else it ha
   });
   fc.assert(property, { seed: 20_270_102, numRuns: 500 });
 });
+
+test('a property that the method left out is not made null', () => {
+  const fields = [
+    { name: 'ssn', member: 'ssn', required: true, type: { sql: 'string', kind: 'text', nullable: true } },
+  ];
+  expect(toResult({ ssn: null }, { kind: 'record', fields }, [])).toEqual({ ssn: null });
+  expect(() => toResult({ taxId: '1' }, { kind: 'record', fields }, [])).toThrow('ssn is missing');
+});

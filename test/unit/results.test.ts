@@ -194,3 +194,33 @@ test.each([
   expect(Buffer.byteLength(JSON.stringify(response))).toBeLessThan(6 * 1024 * 1024);
   expect(response.body.slice(-400)).toContain('the 6 MB that a reply can hold');
 });
+
+test('a row is written as JSON.stringify writes it, however wide and whatever it holds', async () => {
+  const plain = fc.string({ maxLength: 250, size: 'max' });
+  const cell = fc.oneof(plain, fc.string({ unit: 'binary' }), fc.jsonValue({ maxDepth: 1 }));
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(fc.tuple(fc.string({ unit: 'grapheme', maxLength: 3 }), cell), { minLength: 1, maxLength: 20 }),
+      fc.nat(120),
+      async (columns, filler) => {
+        const all = [...Array.from({ length: filler }, () => ['', 'x'.repeat(199)]), ...columns];
+        const entries = all.map(([name, value], index) => [`c${index}:${name}`, value]);
+        expect(await textOf({}, [[entries.map(([name]) => name), entries.map(([, value]) => value)]])).toBe(
+          JSON.stringify({ rows: [Object.fromEntries(entries)] }),
+        );
+      },
+    ),
+  );
+});
+
+test.each([
+  [{ SNN: { hidden: true } }, ['SSN'], false],
+  [{ Slaary: { hidden: true } }, ['Id', 'Salary'], false],
+  [{ Cost: { hidden: true } }, ['Costs_RawJSON'], false],
+  [{ Cost: { hidden: true } }, ['Cost', 'Post'], true],
+  [{ Cost: { hidden: true }, Post: {} }, ['Post'], true],
+  [{ Phone2: { hidden: true } }, ['Phone1'], true],
+])('with no known shape and %j, a result of %j is delivered: %s', async (columns, names, delivered) => {
+  const text = await textOf({ columns }, [[names, names.map(() => '7777')]]);
+  expect([text.includes('"rows"'), /may be misspelt/.test(text)]).toEqual([delivered, !delivered]);
+});

@@ -1,6 +1,7 @@
 import { snakeCase } from '../../shared/registry/names.ts';
 import type { Tool } from '../../shared/registry/tool.ts';
 import type { Settings } from '../project/edit/settings.ts';
+import { mayInject } from '../project/review.ts';
 import { argumentsOf, shownNames } from './exposed.ts';
 
 /** GitHub Copilot takes no more. */
@@ -45,6 +46,12 @@ function isCryptic(name: string): boolean {
 }
 
 const RULES: Rule[] = [
+  ({ tool }) =>
+    mayInject(tool) &&
+    risk(
+      'Free text beside dynamic SQL',
+      'If the procedure joins an argument into its SQL, an agent can run its own. Give that argument allowed values or a pattern.',
+    ),
   ({ tool }) => {
     const names = [...new Set(shownNames(tool).filter((name) => SECRET.test(snakeCase(name.split('.').at(-1)!))))];
     return (

@@ -2,9 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { decodeJwt } from 'jose';
 import { ProcgateError } from '../../shared/registry/errors.ts';
 import type { Registry } from '../../shared/registry/tool.ts';
-import { callerOf } from '../../shared/runtime/identity/caller.ts';
+import { callerOf, mayCall } from '../../shared/runtime/identity/caller.ts';
 import { someOf } from '../../shared/sources/grants.ts';
-import { mayCall } from '../project/callers.ts';
 import { listTools } from './probe.ts';
 
 /** Compares what the endpoint lists with what the registry would list to the same caller. */

@@ -1,5 +1,5 @@
 import type { Tool } from '../../shared/registry/tool.ts';
-import { hasClaims, hasScopes, type Caller, type Claims } from '../../shared/runtime/identity/caller.ts';
+import type { Claims } from '../../shared/runtime/identity/caller.ts';
 
 /** A name that is given twice makes an array. */
 export function claimsFrom(pairs: [name: string, value: string][]): Claims {
@@ -15,8 +15,4 @@ export function claimsNeeded({ scopes, bindings }: Tool): [name: string, value: 
     ...(scopes.length > 0 && { scope: scopes.join(' ') }),
     ...Object.fromEntries(names.map((name) => [name, ''])),
   });
-}
-
-export function mayCall(caller: Caller | undefined, tool: Tool): boolean {
-  return hasScopes(caller, tool) && hasClaims(caller, tool);
 }

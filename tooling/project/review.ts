@@ -19,6 +19,12 @@ function takesFreeText(schema: JsonSchema): boolean {
   return schema.type ? typesOf(schema).some((type) => holds[type]?.()) : isFree;
 }
 
+export function mayInject(tool: Tool): boolean {
+  return (
+    databaseTools([tool]).some(({ procedure }) => procedure.dynamicSql) && takesFreeText(tool.definition.inputSchema)
+  );
+}
+
 function publishesComments({ procedure, bindings, definition }: Tool, settings: ToolConfig): boolean {
   if (settings.description === undefined && procedure.description) return true;
   return bindings.some((binding, index) => {
@@ -29,7 +35,7 @@ function publishesComments({ procedure, bindings, definition }: Tool, settings: 
 }
 
 /** What deserves a look in tools that agents have just been given: a line for each kind, however many tools there are. */
-export function reviewOf({ tools, engine }: Registry, settings: Record<string, ToolConfig>): string[] {
+export function reviewOf({ tools }: Registry, settings: Record<string, ToolConfig>): string[] {
   const settingsOf = (tool: Tool): ToolConfig => settings[tool.definition.name]!;
   const remark = (applies: (tool: Tool) => unknown, text: (names: string) => string): string[] => {
     const names = tools.filter(applies).map(({ definition }) => definition.name);
@@ -46,12 +52,9 @@ export function reviewOf({ tools, engine }: Registry, settings: Record<string, T
       (names) => `No description tells agents when to call these: ${names}. Write one in "procgate designer".`,
     ),
     ...remark(
-      (tool) =>
-        engine === 'sqlserver' &&
-        databaseTools([tool]).some(({ procedure }) => procedure.callerRights) &&
-        takesFreeText(tool.definition.inputSchema),
+      mayInject,
       (names) =>
-        `These run dynamic SQL or DDL, and take free text from agents: ${names}. Text that a procedure joins into SQL can inject more. Narrow the arguments in "procgate designer", and give the login no more than "procgate grants" prints.`,
+        `These run dynamic SQL, and take free text from agents: ${names}. Text that a procedure joins into SQL can inject more. Narrow the arguments in "procgate designer", and give the login no more than "procgate grants" prints.`,
     ),
   ];
 }

@@ -27,10 +27,14 @@ function rulesOf(tool: ToolConfig, procedure: Procedure, bindings: Binding[]): O
   const names = (test: (column: ToolConfig['columns'][string]) => unknown): string[] =>
     entries.filter(([, column]) => test(column)).flatMap(([name]) => nameColumns([{ name }])[0]!.aliases);
   const secret = (index: number): boolean => ['value', 'claim', 'claims'].includes(bindings[index]!.from);
+  const [hidden, listed] = [true, false].map((hides) => [
+    ...new Set(names((column) => Boolean(column.hidden) === hides)),
+  ]);
   return {
     mode: tool.output,
-    hidden: [...new Set(names((column) => column.hidden))],
-    ...(tool.otherColumns === 'hidden' && { only: [...new Set(names((column) => !column.hidden))] }),
+    hidden: hidden!,
+    ...(tool.otherColumns === 'hidden' && { only: listed }),
+    ...(hidden!.length > 0 && !procedure.columns && { listed }),
     hiddenOutputs: procedure.parameters
       .filter((parameter, index) => isOutput(parameter) && secret(index))
       .map(({ name }) => name),

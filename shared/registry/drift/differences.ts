@@ -146,6 +146,8 @@ export function* differences(before: Procedure | undefined, after: Procedure | u
   if (before.description !== after.description) yield { kind: 'harmless', text: 'has another description' };
   if (before.callerRights !== after.callerRights)
     yield { kind: 'harmless', text: 'needs other rights: see "procgate grants"' };
+  if (before.dynamicSql !== after.dynamicSql)
+    yield { kind: 'harmless', text: `${after.dynamicSql ? 'now runs' : 'no longer runs'} dynamic SQL` };
   if (before.commits !== after.commits)
     yield { kind: 'harmless', text: `${after.commits ? 'may now commit' : 'no longer commits'} by itself` };
   if (before.note !== after.note) yield { kind: 'harmless', text: after.note ?? 'can now be read in full' };

@@ -65,10 +65,14 @@ export function hasScopes(caller: Caller | undefined, tool: Tool): boolean {
   return tool.scopes.every((scope) => caller?.scopes.has(scope));
 }
 
-export function hasClaims(caller: Caller | undefined, tool: Tool): boolean {
+function hasClaims(caller: Caller | undefined, tool: Tool): boolean {
   return tool.bindings.every(
     (binding) => binding.from !== 'claim' || (caller && claimOf(caller.claims, binding.claim) !== undefined),
   );
+}
+
+export function mayCall(caller: Caller | undefined, tool: Tool): boolean {
+  return hasScopes(caller, tool) && hasClaims(caller, tool);
 }
 
 /** What a `Claims` parameter gets: an entry for each value, and for each element of an array, unless it is null or blank. */

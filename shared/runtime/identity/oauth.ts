@@ -1,6 +1,6 @@
 import type { Auth } from '../../registry/config.ts';
 import { isLoopback } from '../../registry/loopback.ts';
-import type { Tool } from '../../registry/tool.ts';
+import { scopesOf, type Tool } from '../../registry/tool.ts';
 import { hostnameOf } from '../mcp/gate.ts';
 import { jsonResponse, MCP_PATH, refusal, type HttpRequest, type HttpResponse } from '../mcp/http.ts';
 
@@ -24,7 +24,7 @@ export class OAuth {
     this.auth = auth;
     this.#prefix =
       auth.scopePrefix ?? (auth.cognitoDomain || COGNITO_ISSUER.test(auth.issuer) ? `${auth.audience}/` : '');
-    this.#scopes = this.#asRequested([...new Set(tools.flatMap((tool) => tool.scopes))].toSorted());
+    this.#scopes = this.#asRequested(scopesOf(tools));
   }
 
   #asRequested(scopes: string[]): string[] {

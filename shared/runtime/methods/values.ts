@@ -92,6 +92,8 @@ export function toResult(value: unknown, type: ValueType, hidden: string[], path
   const result: Record<string, Json> = {};
   for (const { name, member, type: of, required } of type.fields) {
     const item = value[member!];
+    // Null would be a value that the method never gave.
+    if (required && item === undefined) misfit(childPath(path, name), 'is missing');
     if (required || (item !== undefined && (item !== null || of.nullable)))
       result[name] = toResult(item, of, hidden, childPath(path, name));
   }

@@ -6,6 +6,7 @@ import { AsRows } from './as-rows.ts';
 import { AsText } from './as-text.ts';
 import { Budget } from './budget.ts';
 import { refuseIfExposing } from './columns.ts';
+import { refuseIfMisspelt } from './misspelling.ts';
 import type { Ending, Result, Shape } from './shape.ts';
 import { Verdict } from './verdict.ts';
 
@@ -14,6 +15,8 @@ const SHAPES = { rows: AsRows, json: AsJson, text: AsText };
 /** A value can be this many times larger on the wire than in the result: UTF-16, padding, hidden names. */
 const WIRE_ALLOWANCE = 4;
 const LEAST_VALUE_BYTES = 1_000_000;
+/** A loop can give a million result sets, all alike. */
+const MOST_SETS_WATCHED = 100;
 
 /** Applies the result rules, the same for every source, to rows as they stream in. */
 export class ResultCollector implements ResultSink {
@@ -22,6 +25,8 @@ export class ResultCollector implements ResultSink {
   readonly #shape: Shape;
   readonly #tool: Tool;
   readonly #outputs: Ending['outputs'] = [];
+  /** Kept only to look for a misspelt hidden name. */
+  readonly #columns: ResultColumn[] = [];
   #sets = 0;
   #skipsSet = false;
   /** Held until the procedure has ended, since giving up early could cut a write short. */
@@ -49,6 +54,7 @@ export class ResultCollector implements ResultSink {
 
   startSet(columns: ResultColumn[]): void {
     this.#verdict.startSet(columns);
+    if (this.#tool.output.listed && this.#sets < MOST_SETS_WATCHED) this.#columns.push(...columns);
     this.#skipsSet = this.#verdict.isMessageSet && this.#tool.output.mode !== 'rows';
     try {
       if (this.#sets++ === 0 && !this.#verdict.isMessageSet) refuseIfExposing(columns, this.#tool);
@@ -80,6 +86,8 @@ export class ResultCollector implements ResultSink {
   finish(): Result {
     this.#verdict.throwIfFailed();
     if (this.#failure) throw this.#failure.error;
+    const { output } = this.#tool;
+    if (output.listed) refuseIfMisspelt([...this.#columns, ...this.#outputs.map(({ column }) => column)], output);
     return this.#shape.finish({ outputs: this.#outputs, returnValue: this.#verdict.code });
   }
 }

@@ -12,24 +12,25 @@ const UNCHAINED_STATEMENTS = [
 /** A temporary table or a variable takes no rights. */
 const UNCHAINED = new RegExp(` (?:${UNCHAINED_STATEMENTS.join('|')}) (?!IF EXISTS |[["]?[#@])`);
 
-/** Whether a definition runs SQL that it builds, or DDL, and has no EXECUTE AS to lend it rights. Neither is in the ownership chain. */
-export function needsCallerRights(definition: string): boolean {
+/** `callerRights` is dynamic SQL or DDL with no EXECUTE AS to lend it rights. Neither is in the ownership chain. */
+export function reachOf(definition: string): Pick<Procedure, 'callerRights' | 'dynamicSql'> {
   const words = [...tokens(definition)]
     .filter(({ kind }) => kind !== 'comment' && kind !== 'string')
     .map(({ text }) => text.toUpperCase());
-  let dynamic = false;
+  let [dynamic, lent] = [false, false];
   for (const [index, word] of words.entries()) {
     const [next, afterNext] = [words[index + 1], words[index + 2]];
     if (/^\[?SP_EXECUTESQL\]?$/.test(word)) dynamic = true;
     if (word !== 'EXEC' && word !== 'EXECUTE') continue;
     if (next === 'AS' && afterNext !== 'CALLER' && (words[index - 1] === 'WITH' || words[index - 1] === ','))
-      return false;
+      lent = true;
     // EXEC @status = Name is a plain call, and EXEC @name is not.
     if (next === '(' || (next?.startsWith('@') && afterNext !== '=')) dynamic = true;
   }
   // The header's own CREATE PROCEDURE is no statement of the body.
   const body = words.slice(words.findIndex((word) => word === 'PROC' || word === 'PROCEDURE'));
-  return dynamic || UNCHAINED.test(body.join(' '));
+  const callerRights = !lent && (dynamic || UNCHAINED.test(body.join(' ')));
+  return { callerRights: callerRights || undefined, dynamicSql: dynamic || undefined };
 }
 
 /** Why EXECUTE may not be enough. A scan leaves a note only on a procedure whose definition it could not read. */

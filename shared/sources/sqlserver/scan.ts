@@ -17,7 +17,7 @@ import { describeParameter, describeProcedure } from './comments.ts';
 import { evaluateDefault, literalDefault } from './defaults.ts';
 import { readHeader, type Header } from './header.ts';
 import type { Token } from './lexer.ts';
-import { needsCallerRights } from './rights.ts';
+import { reachOf } from './rights.ts';
 import { inputOnlyType, systemType } from './types.ts';
 
 const UNREADABLE =
@@ -111,7 +111,7 @@ export class Signatures {
       parameters: [],
       commits: true,
       columns: this.#results && resultShape(this.#results.get(row.object_id) ?? []),
-      callerRights: needsCallerRights(row.definition ?? '') || undefined,
+      ...reachOf(row.definition ?? ''),
       note: unreadable ? UNREADABLE : !row.definition && !row.is_clr ? UNREADABLE_BODY : undefined,
     };
     for (const [index, parameterRow] of rows.entries()) {

@@ -27,7 +27,7 @@ export function controlFor(schema: JsonSchema): Control {
   return type === 'string' ? 'text' : 'json';
 }
 
-export function isJson(text: string): boolean {
+function isJson(text: string): boolean {
   try {
     JSON.parse(text);
     return true;
