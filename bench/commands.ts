@@ -1,6 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { cpus, tmpdir } from 'node:os';
-import path from 'node:path';
+import { cpus } from 'node:os';
 import { Command } from 'commander';
 import mssql from 'mssql';
 import pg from 'pg';
@@ -8,6 +6,8 @@ import { postgresSettings } from '../shared/sources/postgres/settings.ts';
 import { sqlServerSettings } from '../shared/sources/sqlserver/settings.ts';
 import { engineOf } from '../shared/sources/url.ts';
 import { fill, timeProject, timeShop, type Database, type Times } from './commands/steps.ts';
+import { printTable } from './report.ts';
+import { scratchFolder } from './scratch.ts';
 
 const PROJECTS = [
   { label: '20 procedures, a provider', procedures: 20, all: true, provider: true },
@@ -21,11 +21,6 @@ const program = new Command()
   .option('--rounds <number>', 'the fastest counts', '3')
   .parse();
 const rounds = Number(program.opts<{ rounds: string }>().rounds);
-
-function inScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  const folder = mkdtempSync(path.join(tmpdir(), 'procgate-bench-'));
-  return work(folder).finally(() => rmSync(folder, { recursive: true, force: true }));
-}
 
 async function administer(url: string, sql: string): Promise<void> {
   if (engineOf(url) === 'postgres') {
@@ -43,7 +38,7 @@ async function withDatabase(server: string, procedures: number, work: (of: Datab
   const database = { engine: engineOf(server), url, procedures };
   await administer(server, `CREATE DATABASE ${name}`);
   try {
-    await inScratch((folder) => fill(folder, database));
+    await fill(scratchFolder(), database);
     await work(database);
   } finally {
     await administer(server, `DROP DATABASE ${name}`);
@@ -53,19 +48,21 @@ async function withDatabase(server: string, procedures: number, work: (of: Datab
 async function fastest(measure: (folder: string) => Promise<Times>): Promise<Times> {
   const best: Times = {};
   for (let round = 0; round < rounds; round++) {
-    for (const [step, time] of Object.entries(await inScratch(measure)))
+    for (const [step, time] of Object.entries(await measure(scratchFolder())))
       if (time.wall < (best[step]?.wall ?? Infinity)) best[step] = time;
   }
   return best;
 }
 
-function printTable(title: string, columns: Map<string, Times>): void {
+function printTimes(title: string, columns: Map<string, Times>): void {
   const steps = Object.keys([...columns.values()].at(-1)!);
   const cells = (step: string): string[] =>
     [...columns.values()].map(({ [step]: time }) => (time ? `${time.wall.toFixed(2)} (${time.cpu.toFixed(2)})` : ''));
-  const head = [title, ...columns.keys()];
-  const rows = [head, head.map(() => '---'), ...steps.map((step) => [step, ...cells(step)])];
-  console.log(`\n${rows.map((row) => `| ${row.join(' | ')} |`).join('\n')}`);
+  printTable(
+    title,
+    ['step', ...columns.keys()],
+    steps.map((step) => [step, ...cells(step)]),
+  );
 }
 
 console.log(
@@ -79,6 +76,6 @@ for (const server of program.args) {
         columns.set(project.label, await fastest((folder) => timeProject(folder, database, project)));
     });
   }
-  printTable(engineOf(server) === 'postgres' ? 'PostgreSQL' : 'T-SQL', columns);
+  printTimes(engineOf(server) === 'postgres' ? 'PostgreSQL' : 'T-SQL', columns);
 }
-printTable('embedded database', new Map([['the shop', await fastest(timeShop)]]));
+printTimes('embedded database', new Map([['the shop', await fastest(timeShop)]]));

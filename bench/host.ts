@@ -1,7 +1,6 @@
 import type { Handler } from '../functions/mcp/handler.ts';
-import { sendReply } from '../tooling/server/reply.ts';
 
-// Stands in for API Gateway and Lambda's runtime client: each request becomes an event for the bundle.
+// Stands in for Lambda's runtime client: each request becomes an event, and the whole reply goes back as JSON.
 
 // Not imported, as in AWS's client: an import of it would load fetch as well.
 const { createServer } = process.getBuiltinModule('node:http');
@@ -21,6 +20,8 @@ createServer((request, response) => {
       isBase64Encoded: false,
       requestContext: { http: { method: request.method! }, authorizer: { jwt: { claims: {} } } },
     };
-    void handler(event, { getRemainingTimeInMillis: () => FUNCTION_MS }).then((reply) => sendReply(response, reply));
+    void handler(event, { getRemainingTimeInMillis: () => FUNCTION_MS }).then((reply) =>
+      response.end(JSON.stringify(reply)),
+    );
   });
 }).listen(Number(process.argv[2]), '127.0.0.1');

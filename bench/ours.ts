@@ -59,6 +59,7 @@ export function bundle(node: string, database: Database, asset: string, memoryMb
     cwd: asset,
     env: { LAMBDA_TASK_ROOT: asset, PROCGATE_AUTH: JSON.stringify(AUTH), PROCGATE_DATABASE_URL: database.url.href },
     headers: { authorization: `Bearer ${TOKEN}` },
+    unwrap: (reply) => (JSON.parse(reply) as { body: string }).body,
     rowsOf,
   };
 }

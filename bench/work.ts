@@ -109,13 +109,16 @@ export interface Result {
 
 /** How to read a product's answers. */
 export interface Answers {
+  /** Takes the body out of a function's reply, as the gateway would. */
+  unwrap?(reply: string): string;
   rowsOf(result: Result): Row[];
   /** Columns that it gives in a form of its own. They must be there, and are not compared. */
   inexact?: RegExp;
 }
 
 /** Throws unless the reply holds just what the work asks for. */
-export function check(reply: string, { call, expected }: Work, answers: Answers): void {
+export function check(received: string, { call, expected }: Work, answers: Answers): void {
+  const reply = answers.unwrap?.(received) ?? received;
   const { result } = JSON.parse(/^data: (.*)$/m.exec(reply)?.[1] ?? reply) as { result?: Result };
   assert(result && !result.isError, `The request failed: ${reply.slice(0, 500)}`);
   if (!call) {

@@ -1,11 +1,11 @@
-import { mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { buildFunction } from '../dist/infra/bundles.js';
 
 // A cold start reads the entry and one driver. docs/performance.md has these limits.
 
-const MAX_BYTES = { all: 2_500_000, entry: 550_000, driver: 550_000 };
+const MAX_BYTES = { all: 2_500_000, coldStart: 1_200_000 };
 
 const OURS = /^(?:functions|infra\/stand-ins|shared\/(?:provider|registry|runtime|sources))\//;
 const SCOPES = ['@aws', '@aws-sdk', '@smithy'];
@@ -34,13 +34,18 @@ test('the bundle holds only code that serves a request', () => {
 });
 
 test('the bundle keeps within its size', () => {
-  const bytesOf = (prefix) =>
-    readdirSync(folder)
-      .filter((file) => file.startsWith(prefix))
-      .reduce((sum, file) => sum + statSync(path.join(folder, file)).size, 0);
-  const limits = { '': MAX_BYTES.all, index: MAX_BYTES.entry, sqlserver: MAX_BYTES.driver, postgres: MAX_BYTES.driver };
-  for (const [prefix, limit] of Object.entries(limits)) {
-    expect(bytesOf(prefix)).toBeGreaterThan(0);
-    expect(bytesOf(prefix)).toBeLessThan(limit);
+  const files = readdirSync(folder);
+  const withImports = (file) => [
+    file,
+    ...(readFileSync(path.join(folder, file), 'utf8').match(/(?<=(?:from|import)"\.\/)[^"]+/g) ?? []).flatMap(
+      withImports,
+    ),
+  ];
+  const bytesOf = (names) => [...new Set(names)].reduce((sum, file) => sum + statSync(path.join(folder, file)).size, 0);
+  expect(bytesOf(files)).toBeLessThan(MAX_BYTES.all);
+  for (const driver of ['sqlserver', 'postgres']) {
+    const read = ['index.mjs', files.find((file) => file.startsWith(driver))].flatMap(withImports);
+    expect(read).toContainEqual(expect.stringMatching(/^chunk-/));
+    expect(bytesOf(read)).toBeLessThan(MAX_BYTES.coldStart);
   }
 });

@@ -8,6 +8,8 @@ import { CLAIMS, list, LONG_TEXT, orders, PROVIDER, RAW_JSON, REVISIONS, TOOLS, 
 import type { Part } from './part.ts';
 
 const FUNCTION_MB = 256;
+/** Over the second half of the calls. */
+const MOST_GROWTH = 1.1;
 const STAGES = 8;
 const CALLS_A_STAGE = 1000;
 
@@ -39,5 +41,6 @@ export const memory: Part = async (run) => {
       [['peak, MB', ...peaks.map((peak) => peak.toFixed(0))]],
     );
     assert(Math.max(...peaks) < FUNCTION_MB, 'The bundle has outgrown its function');
+    assert(peaks.at(-1)! < peaks[STAGES / 2 - 1]! * MOST_GROWTH, "The bundle's memory is still growing");
   });
 };

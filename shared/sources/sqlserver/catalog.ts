@@ -1,7 +1,6 @@
 import type { Connection } from 'tedious';
-import type { QualifiedName } from '../../registry/qualified-name.ts';
 import { CallFailure } from '../../registry/source.ts';
-import { objectId, query } from './query.ts';
+import { query } from './query.ts';
 import type { TypeFacts } from './types.ts';
 
 // Names are cast because Babelfish would send them in a code page. No query here runs a procedure.
@@ -84,11 +83,9 @@ const PROCEDURES = `SELECT p.object_id, CAST(SCHEMA_NAME(p.schema_id) AS nvarcha
 
 const DEFINITIONS = 'SELECT object_id, CAST(definition AS nvarchar(max)) AS definition FROM sys.sql_modules';
 
-function parametersWhere(condition: string): string {
-  return `SELECT a.object_id, a.parameter_id, a.is_output, a.is_cursor_ref, a.has_default_value, ${typeFacts('a', DATABASE_CODE_PAGE)}
+const PARAMETERS = `SELECT a.object_id, a.parameter_id, a.is_output, a.is_cursor_ref, a.has_default_value, ${typeFacts('a', DATABASE_CODE_PAGE)}
   FROM sys.all_parameters a ${typeJoins('a')}
-  WHERE ${condition} ORDER BY a.object_id, a.parameter_id`;
-}
+  WHERE a.parameter_id > 0 ORDER BY a.object_id, a.parameter_id`;
 
 const TABLE_COLUMNS = `SELECT tt.user_type_id AS table_type_id, CAST(SCHEMA_NAME(tt.schema_id) AS nvarchar(128)) AS table_schema,
     CAST(tt.name AS nvarchar(128)) AS table_name, c.is_nullable,
@@ -113,14 +110,6 @@ async function describeResults(connection: Connection): Promise<ResultColumnRow[
   }
 }
 
-export function readParameters(
-  connection: Connection,
-  of: QualifiedName,
-  options: { reset: boolean },
-): Promise<ParameterRow[]> {
-  return query(connection, parametersWhere(`a.object_id = ${objectId(of)}`), options);
-}
-
 export async function readCatalog(connection: Connection, progress: (step: string) => void): Promise<Catalog> {
   progress('Reading procedures');
   const listed = await query<Omit<ProcedureRow, 'definition'> & { is_own: boolean }>(connection, PROCEDURES, {
@@ -132,7 +121,7 @@ export async function readCatalog(connection: Connection, progress: (step: strin
     .filter((row) => row.is_own)
     .map((row) => ({ ...row, definition: definitions.get(row.object_id) ?? null }));
   progress(`Reading the parameters of ${procedures.length} procedures`);
-  const parameters = await query<ParameterRow>(connection, parametersWhere('a.parameter_id > 0'));
+  const parameters = await query<ParameterRow>(connection, PARAMETERS);
   const tableColumns = await query<TableColumnRow>(connection, TABLE_COLUMNS);
   const descriptions = await query<Catalog['descriptions'][number]>(connection, DESCRIPTIONS);
   progress(`Describing the results of ${procedures.length} procedures`);
