@@ -30,12 +30,13 @@ describe.each([embedded, ...liveServers])('a trial on $label', (target) => {
     expect(await t.notes()).toBe(before);
   });
 
-  const ending = [['add_and_commit', 'rolledBack', true, 0]];
+  const ending = [['add_and_commit', target.engine === 'sqlserver' ? 'doubtful' : 'rolledBack', true, 0]];
   if (target.engine === 'sqlserver')
     ending.push(
       ['add_in_chunks', 'rolledBack', false, 0],
-      ['add_after_rollback', 'rolledBack', true, 0],
+      ['add_after_rollback', 'doubtful', true, 0],
       ['add_and_force', 'doubtful', true, 1],
+      ['add_and_begin_again', 'doubtful', true, 1],
     );
 
   test.each(ending)('of %s, which ends transactions by itself, is %s', async (tool, ...expected) => {

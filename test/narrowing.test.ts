@@ -1,18 +1,21 @@
-import { direct, liveSqlServer } from './support/databases.ts';
+import { sqlServer } from './support/databases.ts';
 import { served } from './support/project.ts';
 
 const procedure = (types) => `CREATE PROCEDURE dbo.Keep ${types} AS SELECT @Note AS note, @Price AS price`;
 
-(liveSqlServer ? describe : describe.skip)('a parameter that is narrowed after the scan, on live T-SQL', () => {
+describe(`a parameter that is narrowed after the scan, on ${sqlServer.label}`, () => {
   const files = {
     'procgate.yaml': 'version: 1\nname: n\ntools: { keep: { procedure: dbo.Keep, enabled: true } }\n',
     'sql/001.sql': procedure('@Note nvarchar(200), @Price decimal(9, 4)'),
   };
-  const t = served(liveSqlServer, undefined, { files });
+  const t = served(sqlServer, 'narrowing', { files });
 
   test('takes what still fits, and cuts or rounds nothing', async () => {
-    await direct(t.database.url, 'DROP PROCEDURE dbo.Keep');
-    await direct(t.database.url, procedure('@Note varchar(10), @Price decimal(9, 2)'));
+    t.project.write(
+      'sql/002.sql',
+      `DROP PROCEDURE dbo.Keep\nGO\n${procedure('@Note varchar(10), @Price decimal(9, 2)')}`,
+    );
+    await t.project.ok('migrate');
     expect(await t.row('keep', { Note: 'Paid', Price: 1.25 })).toEqual({ note: 'Paid', price: 1.25 });
     for (const lossy of [{ Note: 'Do not ship until paid' }, { Note: 'Ж' }, { Price: 1.255 }])
       expect(await t.error('keep', { Note: '', Price: 1, ...lossy })).toMatch(/did not run.*narrowed/);

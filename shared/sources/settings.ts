@@ -18,7 +18,8 @@ export type Settings<Name extends string> = Partial<Record<Name | keyof typeof S
 function refuseSlips({ host, port, database, user, password = '', poolSize }: Settings<never>): void {
   // The server would quote it in its refusal.
   if ([host, port, database, user].some((part) => /\s\w+\s*=|(?:password|pwd)\s*=/i.test(part ?? '')))
-    throw badUrl('lacks a semicolon between two settings.');
+    throw badUrl("lacks a semicolon between two settings. For libpq's form with spaces, write a postgres:// URL.");
+  if (!password && /[:;]/.test(user ?? '')) throw badUrl('has no password, and a user name that seems to hold one.');
   if (/^[<[{]?your[_-]password(?:_here)?[>\]}]?$|^<password>$/i.test(password))
     throw badUrl('still has a placeholder where the password belongs.');
   if (port && !(/^\d+$/.test(port) && Number(port) < 65_536))

@@ -63,6 +63,7 @@ export function engineOf(url: string): Engine {
       'must be mssql://user:password@host:1433/database, postgres://user:password@host:5432/database, or a connection string with "Server=" or "Host=".',
     );
   if (given.has('driver')) return /postgres/i.test(given.get('driver')!) ? 'postgres' : 'sqlserver';
+  if (given.has('initialcatalog')) return 'sqlserver';
   // Npgsql has these, and Microsoft's drivers do not.
   const isNpgsql = ['host', 'port', 'username', 'sslmode'].some((name) => given.has(name));
   return isNpgsql && given.get('port') !== '1433' ? 'postgres' : 'sqlserver';

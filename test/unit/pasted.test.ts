@@ -7,6 +7,7 @@ import { postgresSettings } from '../../shared/sources/postgres/settings.ts';
 import { findObstacle, splitBatches } from '../../shared/sources/sqlserver/batches.ts';
 import { sqlServerSettings } from '../../shared/sources/sqlserver/settings.ts';
 import { engineOf } from '../../shared/sources/url.ts';
+import { missingIgnores } from '../../tooling/init/git.ts';
 import { urlInEnvFile } from '../../tooling/project/env-file.ts';
 
 fc.configureGlobal({ seed: 20_270_102, numRuns: 200 });
@@ -44,6 +45,8 @@ describe('a connection string', () => {
     [`Host=h;${LOGIN};SSL Mode=Require;Trust Server Certificate=true`, { ssl: { rejectUnauthorized: false } }],
     ['jdbc:postgresql://h/d?user=u&password=hunter2&currentSchema=s', { ssl: true, options: '-c search_path=s' }],
     ['postgresql://u:hunter2@localhost?dbname=d', { host: 'localhost', ssl: false }],
+    ['postgres://u:hunter2@h/d?statement_timeout=30s', { options: '-c statement_timeout=30s' }],
+    ['Server=h;Port=14330;Initial Catalog=d;Uid=u;Pwd=hunter2', { server: 'h', port: 14_330 }],
     ['postgres://u:hunter2@h/d?sslmode=disable', { ssl: false }],
     ['postgres://u:hunter2@%2Frun%2Fpostgresql/d', { host: '/run/postgresql', ssl: false }],
   ])('%s is understood', (text, settings) => {
@@ -53,6 +56,14 @@ describe('a connection string', () => {
   test.each(['allow', 'prefer', 'require', 'VerifyCA', 'verify-full'])('sslmode=%s checks the certificate', (mode) => {
     expect(Object.entries(settingsOf(`postgres://u@localhost/d?sslmode=${mode}`).ssl)).toEqual([]);
     expect(settingsOf(`postgres://u@localhost/d?sslmode=${mode}`).ssl).toBeTruthy();
+  });
+
+  test('nothing else weakens a check that was asked for, or hides a remote host', () => {
+    expect(settingsOf(`Host=h;${LOGIN};SSL Mode=VerifyFull;Trust Server Certificate=true`).ssl).toEqual({});
+    process.env.PGHOST = 'db.example.com';
+    const { ssl } = settingsOf('postgres:///d');
+    delete process.env.PGHOST;
+    expect(ssl).toBe(true);
   });
 
   test('any password arrives whole, in each way of quoting it', () => {
@@ -86,6 +97,7 @@ describe('a connection string', () => {
     ['Server=tcp:h,1433;User ID=u;Password={your_password};', /placeholder/],
     ['host=h dbname=d user=u password=hunter2', /lacks a semicolon/],
     [`"Server=h;${LOGIN}"`, /begins with a quote/],
+    ['mssql://u;hunter2@h/d', /seems to hold one/],
     ['mssql://u:hunter2@h/d#2', /# as %23/],
     ['postgres://u:hunter2@h/d?dbname=e', /two databases/],
     ['postgres://u:hunter2@h/d?sslmod=disable', /Did you mean "sslmode"/],
@@ -94,6 +106,10 @@ describe('a connection string', () => {
     expect(() => settingsOf(text)).not.toThrow('hunter2');
   });
 });
+
+test.each(['.env/', '/.env/'])('%s in .gitignore does not cover the file', (line) =>
+  expect(missingIgnores(line)).toContain('.env'),
+);
 
 describe('.env', () => {
   const folder = fs.mkdtempSync(path.join(tmpdir(), 'procgate-test-'));

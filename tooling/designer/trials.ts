@@ -27,7 +27,7 @@ export const trialSchema = z.object({
 
 export interface Trial {
   result: ToolResult;
-  /** On SQL Server a procedure can force a commit, so a rollback that is not confirmed is `doubtful`. */
+  /** On SQL Server, a procedure that has ended the transaction may have committed another, which leaves no trace. */
   ending: 'direct' | 'committed' | 'rolledBack' | 'doubtful';
   /** The result is not what an agent would get: see `Undone`. */
   disturbed: boolean;
@@ -92,7 +92,7 @@ export class Trials {
     // A result that an earlier recording refuses is the very one to record anew.
     const succeeded = outcome === 'ok' || outcome === 'undeliverable';
     const hasShape = succeeded && !whyNoRecording(tool) && recorder.sawResultSet;
-    const undone = confirmed || registry.engine === 'postgres' ? 'rolledBack' : 'doubtful';
+    const undone = (confirmed && !disturbed) || registry.engine === 'postgres' ? 'rolledBack' : 'doubtful';
     this.#shape = hasShape ? { id: reference, recorder } : undefined;
     return {
       result,

@@ -10,8 +10,10 @@ function bare(pattern: string): string {
 export function missingIgnores(text: string): string[] {
   const lines = text.split('\n');
   const certain = lines.slice(lines.findLastIndex((line) => line.startsWith('!')) + 1).map((line) => line.trimEnd());
-  // `.env/` would match only a folder.
-  return IGNORED.filter((pattern) => !certain.some((line) => line !== '.env/' && bare(line) === bare(pattern)));
+  // A line that ends in a slash matches only a folder.
+  const covers = (line: string, pattern: string): boolean =>
+    bare(line) === bare(pattern) && (pattern.endsWith('/') || !line.endsWith('/'));
+  return IGNORED.filter((pattern) => !certain.some((line) => covers(line, pattern)));
 }
 
 /** .gitignore does nothing for a file that git has already. */

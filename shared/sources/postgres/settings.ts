@@ -22,6 +22,9 @@ const OPTIONS = {
   idle_in_transaction_session_timeout: [],
 };
 
+/** The server reads these, units and all. */
+const SESSION = ['search_path', 'statement_timeout', 'lock_timeout', 'idle_in_transaction_session_timeout'] as const;
+
 /** What tools put in the strings that they hand out, and that changes neither the database nor the login. */
 const IGNORED = `driver pooling minPoolSize minimumPoolSize timeout connectTimeout commandTimeout keepalive pgbouncer
   includeErrorDetail persistSecurityInfo connectionLifetime connectionIdleLifetime clientEncoding`.split(/\s+/);
@@ -35,7 +38,8 @@ function sslModeOf({ sslmode, ssl, trustServerCertificate }: Given): string | un
   if (mode === 'disable') return mode;
   if (mode !== undefined && !['noverify', 'allow', 'prefer', 'require', 'verifyca', 'verifyfull'].includes(mode))
     throw badUrl('has an unknown sslmode. Use verify-full, no-verify or disable.');
-  if (mode === 'noverify' || flagOf('trustServerCertificate', trustServerCertificate)) return 'no-verify';
+  const trusts = flagOf('trustServerCertificate', trustServerCertificate) && !mode?.startsWith('verify');
+  if (mode === 'noverify' || trusts) return 'no-verify';
   return mode && 'verify-full';
 }
 
@@ -55,8 +59,12 @@ export function postgresSettings(text: string, login?: Login): pg.PoolConfig {
   // Npgsql takes the port with the host.
   const [, host, port = given.port] = /^(.*?)(?:(?<!:.*):(\d+))?$/s.exec(given.host ?? '')!;
   if (host!.includes(',')) throw badUrl('must name one host, and give its port as host:port.');
-  const local = !host || host.startsWith('/') || isLoopback(host);
-  const searchPath = given.search_path && `-c search_path=${given.search_path.replace(/[\s\\]/g, '\\$&')}`;
+  // pg falls back on PGHOST.
+  const reached = host || process.env['PGHOST'];
+  const local = !reached || reached.startsWith('/') || isLoopback(reached);
+  const forSession = SESSION.flatMap((name) =>
+    given[name] ? [`-c ${name}=${given[name].replace(/[\s\\]/g, '\\$&')}`] : [],
+  );
   return {
     ssl: !local,
     ...tlsOf(given),
@@ -67,10 +75,7 @@ export function postgresSettings(text: string, login?: Login): pg.PoolConfig {
     password: given.password,
     max: Number(given.poolSize) || undefined,
     application_name: given.application_name ?? 'procgate',
-    options: [given.options, searchPath].filter(Boolean).join(' '),
+    options: [given.options, ...forSession].filter(Boolean).join(' '),
     enableChannelBinding: /^(?:require|prefer)$/i.test(given.channel_binding ?? ''),
-    statement_timeout: Number(given.statement_timeout) || undefined,
-    lock_timeout: Number(given.lock_timeout) || undefined,
-    idle_in_transaction_session_timeout: Number(given.idle_in_transaction_session_timeout) || undefined,
   };
 }

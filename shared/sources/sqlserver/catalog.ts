@@ -62,7 +62,7 @@ function codePageOf(collation: string): string {
 }
 
 /** A subquery, so that it is worked out once. */
-const DATABASE_CODE_PAGE = `(SELECT ${codePageOf("CAST(DATABASEPROPERTYEX(DB_NAME(), 'Collation') AS nvarchar(128))")})`;
+export const DATABASE_CODE_PAGE = `(SELECT ${codePageOf("CAST(DATABASEPROPERTYEX(DB_NAME(), 'Collation') AS nvarchar(128))")})`;
 
 /** An alias type goes by its base type's name. `t` is the declared type, and `b` its base. */
 function typeFacts(of: string, codePage = codePageOf(`${of}.collation_name`)): string {

@@ -6,8 +6,9 @@ import { CallFailure, type Call } from '../../registry/source.ts';
 import type { ValueType } from '../../registry/value-type.ts';
 import { convert } from '../../registry/values/convert.ts';
 import { Problems } from '../../registry/values/problems.ts';
-import { readParameters } from './catalog.ts';
-import { systemType } from './types.ts';
+import { DATABASE_CODE_PAGE } from './catalog.ts';
+import { objectId, query } from './query.ts';
+import { systemType, type TypeFacts } from './types.ts';
 
 // SQL Server cuts or rounds an argument to fit its parameter, and says nothing. So a parameter that has
 // been narrowed since the scan would lose data, where any other drift gives an error.
@@ -20,18 +21,29 @@ type Retyped = (ValueType | undefined)[];
 
 const known = new WeakMap<Procedure, { retyped: Retyped; until: number }>();
 
+/** With none of the scan's joins, which would slow a first call. */
+function parametersOf(procedure: Procedure): string {
+  return `SELECT CAST(name AS nvarchar(128)) AS label, CAST(TYPE_NAME(system_type_id) AS nvarchar(128)) AS name,
+    max_length, precision, scale, ${DATABASE_CODE_PAGE} AS code_page FROM sys.all_parameters WHERE object_id = ${objectId(procedure)}`;
+}
+
 async function findRetyped(connection: Connection, { procedure, deadline, inTransaction }: Call): Promise<Retyped> {
   try {
-    const rows = await until(deadline, readParameters(connection, procedure, { reset: !inTransaction }));
+    const reading = query<TypeFacts & { label: string }>(connection, parametersOf(procedure), {
+      reset: !inTransaction,
+    });
+    const rows = await until(deadline, reading);
     if (rows === EXPIRED) throw new Error('The database did not answer in time');
-    const types = new Map(rows.map((row) => [row.label?.slice(1).toLowerCase(), systemType(row)]));
+    const types = new Map(rows.map((row) => [row.label.slice(1).toLowerCase(), systemType(row)]));
     return procedure.parameters.map(({ name, type }) => {
       const current = types.get(name.toLowerCase());
       return current?.sql === type.sql ? undefined : current;
     });
   } catch (error) {
+    // A login that is denied the catalog can still call, as one that is only shown nothing can.
+    if (error instanceof CallFailure && error.fault === 'permission') return [];
     connection.close();
-    throw new CallFailure('unreachable', messageOf(error), { cause: error });
+    throw new CallFailure('unreachable', `The parameters could not be read: ${messageOf(error)}`, { cause: error });
   }
 }
 

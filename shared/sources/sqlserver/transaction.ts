@@ -16,7 +16,7 @@ async function stateOf(connection: Connection): Promise<{ depth: number; marked:
 export const transactions: Transactions<Connection> = {
   async begin(connection) {
     await query(connection, `CREATE TABLE ${MARKER} (begun bit)`, { reset: true });
-    // What a procedure writes after a ROLLBACK of its own begins another transaction, and so is not saved either.
+    // What a procedure writes after a ROLLBACK of its own begins another transaction, which only its own COMMIT would save.
     await query(
       connection,
       `${'BEGIN TRANSACTION; '.repeat(DEPTH)}INSERT ${MARKER} VALUES (1); SET IMPLICIT_TRANSACTIONS ON`,

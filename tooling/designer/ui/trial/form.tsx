@@ -21,7 +21,7 @@ const ENDINGS = [
 
 const BEYOND_ROLLBACK = {
   sqlserver:
-    'used identity and sequence numbers, work outside the database (linked servers, files, web calls), or a procedure that commits in a loop until no transaction is left',
+    'used identity and sequence numbers, work outside the database (linked servers, files, web calls), or a commit that the procedure forces',
   postgres: 'used identity and sequence numbers, or work outside the database (dblink, files, web calls)',
 };
 

@@ -91,8 +91,8 @@ function Outcome({ result, ending, durationMs, failure, shape, disturbed }: Tria
     ),
     ending === 'doubtful' && (
       <Alert key="doubt" color="red" flex="none" title="Its changes may have been saved">
-        The rollback could not be confirmed: the procedure forced a commit, or the connection had to be closed. Check
-        the data.
+        What was still open has been rolled back. But the procedure ended a transaction by itself, or the connection had
+        to be closed, so check the data.
       </Alert>
     ),
   ].filter(Boolean);
