@@ -2,15 +2,17 @@ import { chromium, type Page } from 'playwright-core';
 import type { Time, Timed } from './timing.ts';
 
 const CHROMIUM = process.env['PROCGATE_TEST_CHROMIUM'] ?? '/usr/bin/chromium';
-const PATIENCE_MS = 120_000;
+const PATIENCE_MS = 60_000;
 
 /** Each step ends when its result is on the page. */
 function stepsOf(page: Page, link: string): Record<string, () => Promise<unknown>> {
   const shows = (text: string | RegExp): Promise<void> => page.getByText(text).first().waitFor();
+  // On a small project it arrives while the catalog is still being timed.
+  const compared = page.waitForResponse(/api\/compare/);
   const firstTool = page.locator('tbody a').first();
   return {
     'load the catalog': () => page.goto(link).then(() => firstTool.waitFor()),
-    'find drift, in the background': () => page.waitForResponse(/api\/compare/),
+    'find drift, in the background': () => compared,
     search: () =>
       page
         .locator('[type=search]')
