@@ -1,4 +1,4 @@
-import { digestOf } from '../infra/bundles.ts';
+import { digestOf } from '../shared/project/digest.ts';
 import type { Engine } from '../shared/registry/lock.ts';
 import { usingSource } from '../shared/sources/open.ts';
 import { engineOf } from '../shared/sources/url.ts';

@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
 import { cpSync, existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { buildSync, type Metafile } from 'esbuild';
 import { FOR_NODE } from '../shared/project/bundling.ts';
+import { digestOf } from '../shared/project/digest.ts';
 
 export type FunctionName = 'mcp' | 'hook' | 'provision' | 'rotate' | 'claims';
 
@@ -74,15 +74,11 @@ function bundleCode(name: FunctionName): string {
   return outdir;
 }
 
-export function digestOf(text: string): string {
-  return createHash('sha256').update(text).digest('hex');
-}
-
 /** A function's folder. Its code is bundled once, and tenants with the same files share one folder, and so one asset. */
 export function bundle(name: FunctionName, files?: Record<string, string>): string {
   const code = bundleCode(name);
   if (!files) return code;
-  const folder = `${code}-${digestOf(JSON.stringify(files))}`;
+  const folder = `${code}-${digestOf(files)}`;
   if (!existsSync(folder)) {
     cpSync(code, folder, { recursive: true });
     for (const [file, text] of Object.entries(files)) writeFileSync(path.join(folder, file), text);

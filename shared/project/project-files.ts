@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { messageOf, ProcgateError } from '../registry/errors.ts';
@@ -7,6 +6,7 @@ import { LOCK_VERSION, parseLock, type Lock } from '../registry/lock.ts';
 import type { Migration } from '../registry/source.ts';
 import type { Registry } from '../registry/tool.ts';
 import { CONFIG_FILE, ConfigFile } from './config-file.ts';
+import { digestOf } from './digest.ts';
 import { readText } from './files.ts';
 
 export const LOCK_FILE = 'procgate.lock.json';
@@ -90,7 +90,7 @@ export class ProjectFiles {
     return names.toSorted().map((name) => {
       const script = readText(this.path('sql', name)) ?? '';
       // git changes line ends from one machine to the next, and that is no change to the file.
-      return { name, script, checksum: createHash('sha256').update(script.replaceAll('\r\n', '\n')).digest('hex') };
+      return { name, script, checksum: digestOf(script.replaceAll('\r\n', '\n')) };
     });
   }
 

@@ -1,3 +1,4 @@
+import { ProcgateError } from './errors.ts';
 import type { Fault } from './faults.ts';
 import type { Engine, Procedure } from './lock.ts';
 import type { Tool } from './tool.ts';
@@ -102,6 +103,13 @@ export class CallFailure extends Error {
     this.reason = reason;
     this.fault = details.fault;
   }
+}
+
+/** Whether the person running procgate can act on its message. Any other error is a bug. */
+export function isExpected(error: unknown): boolean {
+  return (
+    error instanceof ProcgateError || error instanceof CallFailure || (error instanceof Error && 'syscall' in error)
+  );
 }
 
 /** The procedure succeeded, and its result cannot be sent. The message says why, for the caller. */

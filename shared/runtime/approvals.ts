@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { escapeUnits } from '../registry/escape.ts';
 import type { Binding, Tool } from '../registry/tool.ts';
 import { stringifyExact } from '../registry/values/json.ts';
 import { pastLimit } from '../registry/values/limits.ts';
@@ -77,12 +78,7 @@ function digestOf({ definition, procedure, bindings }: Tool, args: unknown, call
 
 /** As JSON, with invisible characters spelt out, so that an argument cannot pass for the question's own words. */
 function shown(args: unknown): string {
-  return stringifyExact(args).replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (character) =>
-    character
-      .split('')
-      .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
-      .join(''),
-  );
+  return stringifyExact(args).replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, escapeUnits);
 }
 
 /** Whether the request answers an open question about this very call. Either answer closes the question. */

@@ -74,7 +74,7 @@ export async function call(project: Project, name: string, given: string, option
   const called = recorder
     ? findTool(project, project.readConfig().compile(recorder.withoutShape(project.readLock()), [name]), name)
     : tool;
-  const { providers } = await loadProviders(project, { ...registry, tools: [tool] }, logDetails);
+  const { providers } = await loadProviders(project, registry, logDetails);
   const result = await project.withSource(async (source) => {
     await source.connect();
     return callDirectly(registry, called, args, {

@@ -1,9 +1,8 @@
+import { escapeUnits } from '../../shared/registry/escape.ts';
+
 /** Names and messages come from the database, and must not act as terminal commands. */
 function printable(text: string): string {
-  return text.replace(
-    /(?![\n\t]|\r\n)\p{Cc}/gu,
-    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return text.replace(/(?![\n\t]|\r\n)\p{Cc}/gu, escapeUnits);
 }
 
 export function print(text: string): void {

@@ -1,5 +1,5 @@
-import { messageOf, ProcgateError } from '../../shared/registry/errors.ts';
-import { CallFailure } from '../../shared/registry/source.ts';
+import { messageOf } from '../../shared/registry/errors.ts';
+import { isExpected } from '../../shared/registry/source.ts';
 import { tell } from './output.ts';
 
 /** Runs a command. A failure becomes one message and exit code 1. */
@@ -11,10 +11,8 @@ export async function run(command: () => Promise<unknown>): Promise<void> {
   try {
     await command();
   } catch (error) {
-    const expected =
-      error instanceof ProcgateError || error instanceof CallFailure || (error instanceof Error && 'syscall' in error);
     tell(
-      expected
+      isExpected(error)
         ? messageOf(error)
         : `procgate failed: ${messageOf(error)}\nThis is a bug. PROCGATE_DEBUG=1 shows where.`,
     );

@@ -55,8 +55,8 @@ export async function startServer(
         throw new ProcgateError(`${CONFIG_FILE} no longer has "auth". To turn sign-in off, restart the server.`);
       return next;
     },
-    reloaded: (changed) => tell(`Reloaded: ${summary(changed)}.`),
-    refused: (why) => tell(`${why}\nStill serving the tools as they were.`),
+    summary,
+    tell,
   });
   const listener = await listen(createGateway(site.current, log), listening);
   const url = listener.origin + MCP_PATH;

@@ -50,8 +50,8 @@ export async function stdio(project: Project, options: StdioOptions): Promise<vo
       // No token is asked of someone who holds the database's own credentials.
       build: (from, services) =>
         createHandler(from, { ...services, actAs: claims ? callerOf(claims, from.auth) : 'nobody' }),
-      reloaded: (changed) => tell(`Reloaded: ${summary(changed, claims)}.`),
-      refused: (why) => tell(`${why}\nStill serving the tools as they were.`),
+      summary: (changed) => summary(changed, claims),
+      tell,
     });
     // A desktop client starts its servers once, perhaps before the network is up.
     const connecting = source.connect().catch((error: unknown) => tell(`${messageOf(error)}\nEach call tries again.`));

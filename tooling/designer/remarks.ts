@@ -1,5 +1,5 @@
+import { idlePatterns, listsTool } from '../../shared/registry/compile/tenant.ts';
 import type { Config } from '../../shared/registry/config.ts';
-import { matchesGlob } from '../../shared/registry/glob.ts';
 import type { Tool } from '../../shared/registry/tool.ts';
 import { compileDraft, type Draft } from './drafts.ts';
 import { argumentsOf, shownNames } from './exposed.ts';
@@ -7,25 +7,22 @@ import type { Snapshot } from './workspace.ts';
 
 // What an edit does that its diff does not show.
 
-function lists(patterns: string[] = ['*'], tool: string): boolean {
-  return patterns.some((pattern) => matchesGlob(pattern, tool));
-}
-
 export function idleTenantPatterns({ tools, tenants }: Config): string[] {
   const enabled = Object.keys(tools).filter((name) => tools[name]!.enabled);
-  return Object.entries(tenants).flatMap(([tenant, { tools: patterns = [] }]) =>
-    patterns
-      .filter((pattern) => pattern !== '*' && !enabled.some((name) => matchesGlob(pattern, name)))
-      .map(
-        (pattern) =>
-          `The tenant ${tenant} lists "${pattern}", which matches no enabled tool, so a deploy will be refused.`,
-      ),
+  return Object.entries(tenants).flatMap(([tenant, { tools: patterns }]) =>
+    idlePatterns(patterns, enabled).map(
+      (pattern) =>
+        `The tenant ${tenant} lists "${pattern}", which matches no enabled tool, so a deploy will be refused.`,
+    ),
   );
 }
 
 export function draftRemarks(snapshot: Snapshot, after: Config, draft: Draft): string[] {
   const tenants = Object.entries(after.tenants).flatMap(([tenant, { tools }]) => {
-    const [had, has] = [lists(snapshot.file.config.tenants[tenant]!.tools, draft.tool), lists(tools, draft.name)];
+    const [had, has] = [
+      listsTool(snapshot.file.config.tenants[tenant]!.tools, draft.tool),
+      listsTool(tools, draft.name),
+    ];
     return had === has ? [] : [`Under its new name, the tenant ${tenant} ${has ? 'gets' : 'loses'} this tool.`];
   });
   const [old, current] = [{ ...draft, settings: draft.base }, draft].map((each) => compileDraft(snapshot, each).tool);

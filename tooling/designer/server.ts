@@ -4,8 +4,8 @@ import { createAdaptorServer } from '@hono/node-server';
 import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { secureHeaders } from 'hono/secure-headers';
-import { messageOf, ProcgateError } from '../../shared/registry/errors.ts';
-import { CallFailure } from '../../shared/registry/source.ts';
+import { messageOf } from '../../shared/registry/errors.ts';
+import { isExpected } from '../../shared/registry/source.ts';
 import { nestsDeeperThan } from '../../shared/registry/values/json.ts';
 import { EditConflict } from '../project/edit/save.ts';
 import { listen, type Listener } from '../server/listener.ts';
@@ -78,8 +78,7 @@ function createApp(api: Api, access: Access): Hono {
   }
   return app.onError((error, context) => {
     if (error instanceof EditConflict) return context.text(error.message, 409);
-    if (error instanceof ProcgateError || error instanceof CallFailure || 'syscall' in error)
-      return context.text(error.message, 422);
+    if (isExpected(error)) return context.text(error.message, 422);
     console.error(error);
     return context.text(`procgate failed: ${messageOf(error)}\nThis is a bug. The terminal shows where.`, 500);
   });

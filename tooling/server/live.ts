@@ -19,8 +19,8 @@ export interface Serving<Built> {
   log: Log;
   /** If it throws on a reload, what was built before stays. */
   build(registry: Registry, services: Services, previous?: Built): Built;
-  reloaded(registry: Registry): void;
-  refused(why: string): void;
+  summary(registry: Registry): string;
+  tell(news: string): void;
 }
 
 export interface Live<Built> {
@@ -48,10 +48,10 @@ export async function keepLive<Built>(
     try {
       const changed = project.registry();
       built = await build(changed, built);
-      serving.reloaded(changed);
+      serving.tell(`Reloaded: ${serving.summary(changed)}.`);
     } catch (error) {
       if (error instanceof SourceError) error.files.forEach(watch);
-      serving.refused(messageOf(error));
+      serving.tell(`${messageOf(error)}\nStill serving the tools as they were.`);
     }
   };
   // One at a time, so that a slow reload never replaces a later one.

@@ -3,9 +3,10 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Lock } from '../../registry/lock.ts';
+import { digestOf } from '../digest.ts';
 import { writeText } from '../files.ts';
 import type { ProjectFiles } from '../project-files.ts';
-import { areUnchanged, digestOf } from './inputs.ts';
+import { areUnchanged } from './inputs.ts';
 import type { Signatures } from './signatures.ts';
 
 const CACHE_FILE = 'providers.json';

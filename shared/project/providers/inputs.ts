@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { digestOf } from '../digest.ts';
 
 /** All that the compiler can ask of the disk, by the names that ts-morph has for it. */
 const QUESTIONS = {
@@ -13,12 +13,6 @@ type Question = keyof typeof QUESTIONS;
 
 /** A file that was looked for in vain counts too, since it would be imported in place of another if it appeared. */
 export type Input = [question: Question, file: string, answer: string];
-
-export function digestOf(value: unknown): string {
-  return createHash('sha256')
-    .update(typeof value === 'string' ? value : JSON.stringify(value))
-    .digest('base64');
-}
 
 function answerOf(ask: () => unknown): string {
   try {

@@ -19,14 +19,23 @@ function settingsOf({ tenants }: Config, name: string): TenantConfig {
   throw new ConfigError([{ path: ['tenants'], message }]);
 }
 
+/** A tenant with no list has every tool. */
+export function listsTool(patterns: string[] = ['*'], tool: string): boolean {
+  return patterns.some((pattern) => matchesGlob(pattern, tool));
+}
+
+export function idlePatterns(patterns: string[] = [], tools: string[]): string[] {
+  return patterns.filter((pattern) => pattern !== '*' && !tools.some((tool) => matchesGlob(pattern, tool)));
+}
+
 /**
  * The project's registry as one tenant has it. A tenant can take tools away, and never add one.
  * It has no `auth` where the deploy is to make a Cognito pool.
  */
 export function narrowToTenant(registry: Registry, config: Config, name: string): Registry {
-  const { tools: patterns = ['*'], limits, auth, cognito } = settingsOf(config, name);
+  const { tools: patterns, limits, auth, cognito } = settingsOf(config, name);
   const names = registry.tools.map((tool) => tool.definition.name);
-  const idle = patterns.filter((pattern) => pattern !== '*' && !names.some((tool) => matchesGlob(pattern, tool)));
+  const idle = idlePatterns(patterns, names);
   if (idle.length > 0) {
     throw new ConfigError(
       idle.map((pattern) => ({
@@ -35,9 +44,7 @@ export function narrowToTenant(registry: Registry, config: Config, name: string)
       })),
     );
   }
-  const kept = registry.tools.filter(({ definition }) =>
-    patterns.some((pattern) => matchesGlob(pattern, definition.name)),
-  );
+  const kept = registry.tools.filter(({ definition }) => listsTool(patterns, definition.name));
   return {
     ...registry,
     auth: !cognito && (auth ?? config.auth) ? ({ ...config.auth, ...auth } as Auth) : undefined,

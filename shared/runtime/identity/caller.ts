@@ -1,4 +1,5 @@
 import type { Auth } from '../../registry/config.ts';
+import { escapeUnits } from '../../registry/escape.ts';
 import type { Tool } from '../../registry/tool.ts';
 import { stringifyExact } from '../../registry/values/json.ts';
 
@@ -83,8 +84,5 @@ export function claimsJson({ claims }: Caller): string {
       .flatMap((element) => (element === null || isBlank(element) ? [] : [{ name, value: textOf(element) }])),
   );
   // Escaped, so that any name fits a varchar parameter.
-  return JSON.stringify(entries).replace(
-    /[\u0080-\uffff]/g,
-    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return JSON.stringify(entries).replace(/[\u0080-\uffff]/g, escapeUnits);
 }
