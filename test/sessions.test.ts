@@ -10,8 +10,14 @@ const onBabelfish =
 
 const when = (condition) => (condition ? test : test.skip);
 
+/**
+ * So that the peak shows what procgate holds. Otherwise it swings by 100 MB or more, with when V8 collects garbage, and
+ * when it optimizes PGlite's WebAssembly.
+ */
+const serverFlags = ['--max-semi-space-size=1', '--liftoff-only'];
+
 describe.each([...postgresServers, liveSqlServer].filter(Boolean))('sessions on $label', (target) => {
-  const t = served(target, undefined, fixture('sessions', target.engine));
+  const t = served(target, undefined, { ...fixture('sessions', target.engine), serverFlags });
   const isMicrosoft = target.engine === 'sqlserver' && !onBabelfish;
 
   test('nothing passes from one caller to the next', async () => {
@@ -70,7 +76,7 @@ describe.each([...postgresServers, liveSqlServer].filter(Boolean))('sessions on 
 
   describe('memory', () => {
     const peakMegabytes = () => Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${t.pid}/status`, 'utf8'))[1]) / 1024;
-    /** Room for garbage that has yet to be collected. Keeping either result would take several times this. */
+    /** Room for garbage that has yet to be collected. Either result, kept even as bytes, would take more. */
     const SLACK_MEGABYTES = 70;
 
     when(existsSync('/proc/self/status'))('2,000,000 rows take no more than a few', async () => {

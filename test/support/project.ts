@@ -25,7 +25,8 @@ export class TestProject {
   folder = fs.mkdtempSync(path.join(tmpdir(), 'procgate-test-'));
   servers = [];
 
-  constructor({ url = '', from, files = {} } = {}) {
+  constructor({ url = '', from, files = {}, serverFlags = [] } = {}) {
+    this.serverFlags = serverFlags;
     this.env = { PATH: process.env.PATH, PROCGATE_DATABASE_URL: url };
     if (from)
       fs.cpSync(inRepository(from), this.folder, {
@@ -87,7 +88,7 @@ export class TestProject {
   }
 
   async #launch(command, address) {
-    const child = spawn(process.execPath, command, { cwd: this.folder, env: this.env });
+    const child = spawn(process.execPath, [...this.serverFlags, ...command], { cwd: this.folder, env: this.env });
     const exited = once(child, 'exit');
     let output = '';
     for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));

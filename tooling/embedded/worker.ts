@@ -38,7 +38,9 @@ const database = await PGlite.create(directory);
 function send(bytes: Uint8Array): void {
   for (let held; (held = Atomics.load(inFlight, 0)) > MAX_IN_FLIGHT;) Atomics.wait(inFlight, 0, held);
   Atomics.add(inFlight, 0, bytes.length);
-  port.postMessage(bytes.slice());
+  // The bytes lie in PGlite's memory. Their copy is handed over, so that this thread has none to collect.
+  const copy = bytes.slice();
+  port.postMessage(copy, [copy.buffer]);
 }
 
 async function carryOut(order: Order): Promise<void> {
