@@ -1,16 +1,14 @@
 import { findDrift, findUnverified } from '../../shared/registry/drift/index.ts';
 import { inventory } from '../project/inventory.ts';
 import type { Project } from '../project/project.ts';
-import { scanDatabase, withMethods } from '../project/scanning.ts';
+import { forComparison, scanDatabase } from '../project/scanning.ts';
 import { driftLine } from './drift.ts';
 import { count, print, printJson, tell } from './output.ts';
 
 export async function check(project: Project, { json }: { json?: boolean }): Promise<void> {
   const [file, lock] = [project.readConfig(), project.readLock()];
   const { tools } = file.compile(lock);
-  // Providers are checked against the lock's procedures, so that drift is reported as drift, and not as a type error.
-  const { methods } = withMethods(project, file, lock);
-  const scanned = { ...(await scanDatabase(project, lock, tell)), methods };
+  const scanned = forComparison(project, file, lock, await scanDatabase(project, lock, tell));
   const [drift, unverified] = [findDrift(file.config, lock, scanned), findUnverified(tools, scanned)];
   const unusable = inventory(file.config, lock).filter(({ enabled, state }) => enabled && state === 'unusable');
   const broken = [...new Set([...drift.flatMap(({ breaks }) => breaks), ...unusable.map(({ tool }) => tool)])];

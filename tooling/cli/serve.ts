@@ -58,7 +58,7 @@ export async function startServer(
     summary,
     tell,
   });
-  const listener = await listen(createGateway(site.current, log), listening);
+  const listener = await listen(createGateway(site.current, log), listening, '--port or PORT');
   const url = listener.origin + MCP_PATH;
   return {
     url,

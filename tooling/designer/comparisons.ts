@@ -4,7 +4,7 @@ import { groupBy } from '../../shared/registry/group-by.ts';
 import { routinesOf, type Lock } from '../../shared/registry/lock.ts';
 import { EditConflict } from '../project/edit/save.ts';
 import { adoptScan } from '../project/locking.ts';
-import { scanDatabase, withMethods } from '../project/scanning.ts';
+import { forComparison, scanDatabase } from '../project/scanning.ts';
 import { diffOf, type DiffLine } from './diff.ts';
 import { signatureText } from './signature.ts';
 import type { Workspace } from './workspace.ts';
@@ -46,8 +46,7 @@ export class Comparisons {
     const { file, lock, findRoutine } = this.#workspace.read();
     if (again || this.#scan?.against !== lock)
       this.#scan = { ofDatabase: await scanDatabase(project, lock, () => {}), at: Date.now(), against: lock };
-    // Providers are checked against the lock's procedures, so that drift is reported as drift, and not as a type error.
-    const scanned = { ...this.#scan.ofDatabase, methods: withMethods(project, file, lock).methods };
+    const scanned = forComparison(project, file, lock, this.#scan.ofDatabase);
     const findScanned = procedureFinder(routinesOf(scanned));
     const drifted = [...groupBy(findDrift(file.config, lock, scanned), ({ procedure }) => procedure)].map(
       ([procedure, changes]) => ({

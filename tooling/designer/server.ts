@@ -100,6 +100,6 @@ export async function startDesigner(
   const { fetch } = createApp(createApi(workspace, mcpUrl), access);
   // The MCP handler in the same process needs Node's own Request and Response.
   const server = createAdaptorServer({ fetch, overrideGlobalObjects: false }) as Server;
-  const { origin, close } = await listen(server, { host: '127.0.0.1', port });
+  const { origin, close } = await listen(server, { host: '127.0.0.1', port }, '--port');
   return { link: `${origin}/?token=${access.token}`, launchLink: `${origin}/?ticket=${access.ticket}`, close };
 }

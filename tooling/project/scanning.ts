@@ -29,3 +29,11 @@ export function withMethods(project: Project, file: ConfigFile, lock: Lock): Loc
   const { methods } = scanProviders(project, file, lock);
   return { ...lock, methods: methods.length > 0 ? methods.toSorted(byName) : undefined };
 }
+
+/**
+ * A scan of the database, with the providers as they are now. They are checked against the lock's procedures and not
+ * the scan's, so that drift is reported as drift, and not as a type error.
+ */
+export function forComparison(project: Project, file: ConfigFile, lock: Lock, ofDatabase: Lock): Lock {
+  return { ...ofDatabase, methods: withMethods(project, file, lock).methods };
+}

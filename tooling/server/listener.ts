@@ -17,13 +17,18 @@ export function parsePort(port: string): number {
   return Number(port);
 }
 
-export async function listen(server: Server, { host, port }: { host: string; port: number }): Promise<Listener> {
+/** `setting` is how the user chooses the port. */
+export async function listen(
+  server: Server,
+  { host, port }: { host: string; port: number },
+  setting: string,
+): Promise<Listener> {
   try {
     await once(server.listen(port, host), 'listening');
   } catch (error) {
     const taken = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
     throw new ProcgateError(
-      `Cannot listen on port ${port} of ${host}: ${taken ? 'it is in use' : messageOf(error)}. Choose another with --port or PORT.`,
+      `Cannot listen on port ${port} of ${host}: ${taken ? 'it is in use' : messageOf(error)}. Choose another with ${setting}.`,
     );
   }
   const { address, family, port: chosen } = server.address() as AddressInfo;

@@ -1,4 +1,4 @@
-import { unwatchFile, watchFile } from 'node:fs';
+import { statSync, unwatchFile, watchFile } from 'node:fs';
 import { CONFIG_FILE } from '../../shared/project/config-file.ts';
 import { LOCK_FILE } from '../../shared/project/project-files.ts';
 import { messageOf, SourceError } from '../../shared/registry/errors.ts';
@@ -30,6 +30,11 @@ export interface Live<Built> {
   stop(): void;
 }
 
+function stampOf(file: string): string {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  return `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
+}
+
 /** Keeps something that is built from the registry in step with the config, the lock and the providers. */
 export async function keepLive<Built>(
   project: Project,
@@ -44,8 +49,13 @@ export async function keepLive<Built>(
     files.forEach(watch);
     return serving.build(from, { ...services, providers }, previous);
   };
+  let lastRead: string | undefined;
   const rebuild = async (): Promise<void> => {
     try {
+      // One change can be noticed many times: for each file that it touches, and by whoever made it.
+      const stamps = [...watched].map(stampOf).join();
+      if (stamps === lastRead) return;
+      lastRead = stamps;
       const changed = project.registry();
       built = await build(changed, built);
       serving.tell(`Reloaded: ${serving.summary(changed)}.`);

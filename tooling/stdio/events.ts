@@ -1,7 +1,7 @@
 import { PROTOCOL_VERSION_META_KEY } from '@modelcontextprotocol/server';
 import type { HttpApiEvent } from '../../functions/mcp/handler.ts';
 import { isObject } from '../../shared/registry/values/json.ts';
-import { MCP_PATH } from '../../shared/runtime/mcp/http.ts';
+import { MCP_PATH, PLAIN_NAME } from '../../shared/runtime/mcp/http.ts';
 
 /** As much of a message as it takes to carry it. The handler checks the rest. */
 export interface Outline {
@@ -19,6 +19,10 @@ export function outlineOf(text: string): Outline {
   }
 }
 
+function nameHeader(name: string): string {
+  return PLAIN_NAME.test(name) ? name : `=?base64?${Buffer.from(name).toString('base64')}?=`;
+}
+
 /** Over HTTP, a 2026-07-28 request repeats these parts of its body as headers. */
 function envelopeHeaders({ method, params }: Outline): Record<string, string> {
   const [version, name] = [params?._meta?.[PROTOCOL_VERSION_META_KEY], params?.name ?? params?.uri];
@@ -26,7 +30,7 @@ function envelopeHeaders({ method, params }: Outline): Record<string, string> {
   return {
     'mcp-protocol-version': version,
     'mcp-method': method,
-    ...(typeof name === 'string' && { 'mcp-name': `=?base64?${Buffer.from(name).toString('base64')}?=` }),
+    ...(typeof name === 'string' && { 'mcp-name': nameHeader(name) }),
   };
 }
 

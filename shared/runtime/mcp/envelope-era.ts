@@ -5,7 +5,7 @@ import {
   type JSONRPCRequest,
   type McpHttpHandler,
 } from '@modelcontextprotocol/server';
-import { ACCEPTED, jsonResponse, MCP_PATH, refusal, type HttpRequest, type HttpResponse } from './http.ts';
+import { ACCEPTED, jsonResponse, MCP_PATH, PLAIN_NAME, refusal, type HttpRequest, type HttpResponse } from './http.ts';
 import { ResidentServer } from './resident.ts';
 import { ENVELOPE_REVISION, replyJson, type Exchange, type Reply, type ServerFactory } from './server.ts';
 
@@ -13,7 +13,6 @@ const PROTOCOL_HEADERS = ['content-type', 'mcp-protocol-version', 'mcp-method', 
 const NOT_HEADER_TEXT = /[^\t\x20-\x7e]/g;
 
 const SERVED_METHODS = new Set(['server/discover', 'tools/list', 'tools/call']);
-const PLAIN_NAME = /^[\w-]+$/;
 
 /** Whether the headers repeat the body letter for letter, which leaves the SDK's HTTP handler nothing to refuse. */
 function isPlain({ method, params }: JSONRPCRequest, headers: HttpRequest['headers']): boolean {

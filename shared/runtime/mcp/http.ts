@@ -18,6 +18,8 @@ export interface HttpResponse {
 
 export const MCP_PATH = '/mcp';
 export const MAX_REQUEST_BYTES = 4 * 1024 * 1024;
+/** A name that the `Mcp-Name` header carries as it is. */
+export const PLAIN_NAME = /^[\w-]+$/;
 
 /** JSON-RPC's code for an error that the server defines. */
 const SERVER_ERROR = -32_000;
