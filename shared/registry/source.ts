@@ -97,6 +97,8 @@ export class CallFailure extends Error {
   override name = 'CallFailure';
   readonly reason: FailureReason;
   readonly fault: Fault | undefined;
+  /** The transaction that the call was made in did not outlast it, so what it wrote after that may be saved. */
+  endedTransaction = false;
 
   constructor(reason: FailureReason, message: string, details: { fault?: Fault; cause?: unknown } = {}) {
     super(message, { cause: details.cause });

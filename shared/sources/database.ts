@@ -5,8 +5,8 @@ import { breaksConnection, Connections, type Driver } from './connections.ts';
 
 export interface Transactions<Connection> {
   begin(connection: Connection): Promise<unknown>;
-  /** After each call, where a procedure could have ended the transaction. */
-  check?(connection: Connection): Promise<void>;
+  /** Whether the transaction is as it began. Absent where no procedure can end it. */
+  isIntact?(connection: Connection): Promise<boolean>;
   end(connection: Connection, commit: boolean): Promise<unknown>;
 }
 
@@ -31,11 +31,20 @@ async function inTransaction<Connection, T>(
   work: (call: Source['call']) => Promise<T>,
 ): Promise<T> {
   const { transactions } = dialect;
+  const isIntact = async (): Promise<boolean> => (await transactions.isIntact?.(connection)) ?? true;
   let late = false;
   const call: Source['call'] = async (request, sink) => {
     if (late) throw new CallFailure('late', 'The transaction has passed its deadline');
-    await dialect.call(connection, { ...request, inTransaction: true }, sink);
-    await transactions.check?.(connection);
+    await dialect.call(connection, { ...request, inTransaction: true }, sink).catch(async (error: unknown) => {
+      if (error instanceof CallFailure && !breaksConnection(error))
+        error.endedTransaction = !(await isIntact().catch(() => false));
+      throw error;
+    });
+    if (!(await isIntact()))
+      throw new CallFailure(
+        'system',
+        'A procedure ended the transaction that it was called in, or left one of its own open',
+      );
   };
   const run = async (): Promise<T> => {
     await transactions.begin(connection);

@@ -6,7 +6,7 @@ const UNDO = new Error('The trial is over');
 
 export interface Undone<T> {
   value: T;
-  /** False if the connection had to be closed, or a procedure had forced a commit. */
+  /** False if the connection had to be closed, or the transaction had ended before the rollback. */
   confirmed: boolean;
   /** A procedure failed for being inside a transaction that is not its own, which an agent's call is not. */
   disturbed: boolean;
@@ -26,7 +26,7 @@ export async function rolledBack<T>(
   deadline: number,
   work: (source: Services['source']) => Promise<T>,
 ): Promise<Undone<T>> {
-  let done: Omit<Undone<T>, 'confirmed'> | undefined;
+  let done: Undone<T> | undefined;
   const trial = async (callInside: Source['call']): Promise<never> => {
     // One connection takes one call at a time. After a failure there may be no transaction left, so no more are sent.
     let last: Promise<void> = Promise.resolve();
@@ -36,7 +36,9 @@ export async function rolledBack<T>(
     const [outcome] = await Promise.allSettled([work({ call, transaction: (_deadline, inner) => inner(call) })]);
     over = true;
     const failure = await last.catch((error: unknown) => error);
-    if (outcome.status === 'fulfilled') done = { value: outcome.value, disturbed: isAboutTransactions(failure) };
+    const confirmed = !(failure instanceof CallFailure && failure.endedTransaction);
+    if (outcome.status === 'fulfilled')
+      done = { value: outcome.value, confirmed, disturbed: isAboutTransactions(failure) };
     // A connection in an unknown state is closed, which rolls back too.
     if (failure && breaksConnection(failure))
       throw new CallFailure('lost', 'The connection is in an unknown state', { cause: failure });
@@ -44,5 +46,7 @@ export async function rolledBack<T>(
   };
   return source
     .transaction(deadline, trial)
-    .catch((error: unknown) => (done ? { ...done, confirmed: error === UNDO } : Promise.reject(error)));
+    .catch((error: unknown) =>
+      done ? { ...done, confirmed: done.confirmed && error === UNDO } : Promise.reject(error),
+    );
 }

@@ -22,13 +22,9 @@ export const transactions: Transactions<Connection> = {
       `${'BEGIN TRANSACTION; '.repeat(DEPTH)}INSERT ${MARKER} VALUES (1); SET IMPLICIT_TRANSACTIONS ON`,
     );
   },
-  async check(connection) {
+  async isIntact(connection) {
     const { depth, marked } = await stateOf(connection);
-    if (depth !== DEPTH || marked === 0)
-      throw new CallFailure(
-        'system',
-        'A procedure ended the transaction that it was called in, or left one of its own open',
-      );
+    return depth === DEPTH && marked > 0;
   },
   async end(connection, commit) {
     try {

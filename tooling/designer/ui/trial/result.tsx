@@ -91,8 +91,9 @@ function Outcome({ result, ending, durationMs, failure, shape, disturbed }: Tria
     ),
     ending === 'doubtful' && (
       <Alert key="doubt" color="red" flex="none" title="Its changes may have been saved">
-        What was still open has been rolled back. But the procedure ended a transaction by itself, or the connection had
-        to be closed, so check the data.
+        What was still open has been rolled back. But the procedure or its error ended the transaction first, or the
+        connection had to be closed. What it wrote after that, such as a log of the error, may remain, so check the
+        data.
       </Alert>
     ),
   ].filter(Boolean);
