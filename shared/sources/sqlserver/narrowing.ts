@@ -14,7 +14,6 @@ import { systemType, type TypeFacts } from './types.ts';
 // been narrowed since the scan would lose data, where any other drift gives an error.
 
 const TRUSTED_MS = 60_000;
-const CAN_LOSE = new Set<ValueType['kind']>(['text', 'binary', 'decimal', 'float', 'time', 'datetime']);
 
 /** By position in the lock, each parameter's type where that is now another. */
 type Retyped = (ValueType | undefined)[];
@@ -47,8 +46,9 @@ async function findRetyped(connection: Connection, { procedure, deadline, inTran
   }
 }
 
-export function mayLoseData({ procedure, values }: Call): boolean {
-  return procedure.parameters.some(({ type }, index) => typeof values[index] === 'string' && CAN_LOSE.has(type.kind));
+/** Every value travels as a string here, but for a flag, which any type holds, and a table. */
+export function mayLoseData({ values }: Call): boolean {
+  return values.some((value) => typeof value === 'string');
 }
 
 /** Refuses a call that has a value which its parameter no longer holds. */
