@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { stringify } from 'yaml';
 import { ConfigFile } from '../../shared/project/config-file.ts';
 import { settingsOf, withToolRenamed, withTools } from '../../tooling/project/edit/index.ts';
-import { changesBetween, merged, withChange } from '../../tooling/project/edit/settings.ts';
+import { changesBetween, isSettings, merged, withChange } from '../../tooling/project/edit/settings.ts';
 
 fc.configureGlobal({ seed: 20_270_102, numRuns: 300 });
 
@@ -31,6 +31,10 @@ test.each([
     'tools:\n  a:\n    procedure: s.a\n    description: |\n      Text.\n\n# end\n',
     `tools:\n  a:\n    procedure: s.a\n    description: |\n      Text.\n${NEW}\n# end\n`,
   ],
+  ...['    # columns:\n\n    #   Pin: { hidden: true }\n', '#    effect: read\n'].map((own) => [
+    `tools:\n  a:\n    procedure: s.a\n${own}  # z:\n  #   procedure: s.z\n`,
+    `tools:\n  a:\n    procedure: s.a\n${own}${NEW}  # z:\n  #   procedure: s.z\n`,
+  ]),
   ['tools:\n  a: {procedure: s.a} # last', `tools:\n  a: {procedure: s.a} # last\n${NEW.trimEnd()}`],
   [
     'tools: { a: { procedure: s.a } }\n',
@@ -72,6 +76,16 @@ test.each([
       'parameters.To.enum': ['no', 'a, b', '1'],
     },
     `${BLOCK}    parameters:\n      Id: { value: 007 } # x\n      To:\n        enum: [no, "a, b", "1"]\n`,
+  ],
+  [
+    `${BLOCK}    scopes:\n      - a # x\n      - b # y\n      - c # z\n`,
+    { scopes: ['first', 'a', 'more', 'b', 'c'] },
+    `${BLOCK}    scopes:\n      - first\n      - a # x\n      - more\n      - b # y\n      - c # z\n`,
+  ],
+  [
+    `${BLOCK}    enabled:\n      # x\n      false\n`,
+    { enabled: true },
+    `${BLOCK}    enabled:\n      # x\n      true\n`,
   ],
   [' { procedure: s.a, # x, y\n      effect: read }\n', { effect: undefined }, ' { procedure: s.a # x, y\n       }\n'],
 ])('%j takes %j in place', (before, change, after) =>
@@ -133,7 +147,15 @@ test('any settings can become any others, in either style, and no other line cha
 test('a merge keeps every change made elsewhere, and all of mine but those that it names', () => {
   const at = (value, path) =>
     path.reduce((holder, key) => (Object.hasOwn(holder ?? {}, key) ? holder[key] : undefined), value);
-  const leaves = (base, edited) => changesBetween(base, edited).filter(({ value }) => typeof value !== 'object');
+  // To remove a map is to remove each value in it.
+  const expanded = (base, { path, value }) =>
+    value === undefined && isSettings(at(base, path))
+      ? Object.keys(at(base, path)).flatMap((key) => expanded(base, { path: [...path, key] }))
+      : [{ path, value }];
+  const leaves = (base, edited) =>
+    changesBetween(base, edited)
+      .flatMap((change) => expanded(base, change))
+      .filter(({ value }) => typeof value !== 'object');
   fc.assert(
     fc.property(settings, settings, settings, (base, mine, theirs) => {
       const { value, overruled } = merged(base, mine, theirs);
@@ -142,4 +164,14 @@ test('a merge keeps every change made elsewhere, and all of mine but those that 
         expect(at(value, change.path)).toEqual(change.value);
     }),
   );
+});
+
+test('a map that was removed elsewhere takes along only the keys that it had', () => {
+  const base = { columns: { name: { description: 'Old.' } } };
+  const hiding = { columns: { ...base.columns, pin: { hidden: true } } };
+  expect(merged(base, hiding, {})).toEqual({ value: { columns: { pin: { hidden: true } } }, overruled: [] });
+  expect(merged(base, { columns: { name: { description: 'New.' } } }, {})).toEqual({
+    value: {},
+    overruled: [['columns', 'name', 'description']],
+  });
 });

@@ -47,13 +47,17 @@ export function merged(
   const same = (a: unknown, b: unknown): boolean => changesBetween(a, b).length === 0;
   if (same(base, theirs)) return { value: mine, overruled: [] };
   if (same(base, mine) || same(mine, theirs)) return { value: theirs, overruled: [] };
-  if (!isSettings(mine) || !isSettings(theirs)) return { value: theirs, overruled: [path] };
-  const parts = [...new Set([...Object.keys(theirs), ...Object.keys(mine)])].map((key) => ({
+  // To remove a map is to remove the keys that it had, and not those that the other side has added.
+  const [ours, others] = [mine, theirs].map((side) => (side === undefined && isSettings(base) ? {} : side));
+  if (!isSettings(ours) || !isSettings(others)) return { value: theirs, overruled: [path] };
+  const parts = [...new Set([...Object.keys(others), ...Object.keys(ours)])].map((key) => ({
     key,
     ...merged(valueAt(base, [key]), valueAt(mine, [key]), valueAt(theirs, [key]), [...path, key]),
   }));
+  const entries = parts.filter(({ value }) => value !== undefined).map(({ key, value }) => [key, value]);
+  const removed = entries.length === 0 && (mine === undefined || theirs === undefined);
   return {
-    value: Object.fromEntries(parts.filter(({ value }) => value !== undefined).map(({ key, value }) => [key, value])),
+    value: removed ? undefined : Object.fromEntries(entries),
     overruled: parts.flatMap(({ overruled }) => overruled),
   };
 }

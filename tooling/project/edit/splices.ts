@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { diffArrays } from 'diff';
 import {
   isCollection,
   isMap,
@@ -25,6 +26,11 @@ interface Splice {
   to: number;
   text: string;
 }
+
+/** The spaces, and perhaps comments, between a key's colon and its value. */
+const BEFORE_VALUE = /^(?:\s|#[^\n]*\n)+(?=[^\s#])/;
+/** After any blank lines. It would be indented by both groups, without its "# ". */
+const COMMENT_LINE = /(?: *\r?\n)*( *)#+ ?( *)[^\n]*\n/;
 
 export function keyOf({ key }: Pair): string {
   return String(isScalar(key) ? key.value : key);
@@ -87,20 +93,29 @@ export class Splices {
     for (const [pair, entries] of added) this.#addLines(pair, blockLines(Object.fromEntries(entries)));
   }
 
-  #changeList(list: YAMLSeq<Node>, before: unknown[], after: unknown[]): void {
+  #changeFlowList(list: YAMLSeq<Node>, before: unknown[], after: unknown[]): void {
     let matched = 0;
     const stays = new Set<Member>(
       list.items.filter(
         (_, index) => matched < after.length && isDeepStrictEqual(before[index], after[matched]) && ++matched,
       ),
     );
-    const added = after.slice(matched).map(flowValue);
-    if (list.flow) return this.#changeFlow(list, stays, added);
-    for (const item of list.items) if (!stays.has(item)) this.#removeLines(item);
-    this.#addLines(
-      list.items.at(-1)!,
-      added.map((item) => `- ${item}`),
-    );
+    this.#changeFlow(list, stays, after.slice(matched).map(flowValue));
+  }
+
+  #changeList(list: YAMLSeq<Node>, before: unknown[], after: unknown[]): void {
+    if (list.flow) return this.#changeFlowList(list, before, after);
+    let next = 0;
+    for (const { added, removed, count, value } of diffArrays(before, after, { comparator: isDeepStrictEqual })) {
+      if (removed) for (const item of list.items.slice(next, next + count)) this.#removeLines(item);
+      if (!added) {
+        next += count;
+        continue;
+      }
+      const lines = value.map((item) => `- ${flowValue(item)}`);
+      if (next > 0) this.#addLines(list.items[next - 1]!, lines);
+      else this.#insert(this.#lineStart(list.items[0]!), this.#indentOf(list.items[0]!), lines);
+    }
   }
 
   #changePair(pair: Pair<Node>, before: unknown, after: unknown, inFlow: boolean): void {
@@ -114,9 +129,8 @@ export class Splices {
     const from = this.#text.indexOf(':', pair.key.range![1]) + 1;
     const written = this.#text.slice(from, isBlock(value) ? from : endOf(pair)).trimEnd();
     const asBlock = !inFlow && isObject(after) && Object.keys(after).length > 0;
-    const text = asBlock
-      ? ''
-      : (/^ +(?=\S)/.exec(written)?.[0] ?? ' ') + (inFlow ? flowValue(after) : blockValue(after));
+    const gap = BEFORE_VALUE.exec(written)?.[0] ?? ' ';
+    const text = asBlock ? gap.trimEnd() : gap + (inFlow ? flowValue(after) : blockValue(after));
     const headerComment = /^ *[|>][^#\n]*?( +#.*)/.exec(written)?.[1] ?? '';
     this.#splices.push({ from, to: from + written.length, text: text + headerComment });
     if (isBlock(value)) for (const member of value.items) this.#removeLines(member);
@@ -164,10 +178,25 @@ export class Splices {
     this.#splices.push({ from: this.#lineStart(member), to: this.#lineEnd(member), text: '' });
   }
 
-  #addLines(after: Member, lines: string[]): void {
-    const [indent] = /^ */.exec(this.#text.slice(this.#lineStart(after), startOf(after)))!;
-    const at = this.#lineEnd(after);
+  #indentOf(member: Member): string {
+    return /^ */.exec(this.#text.slice(this.#lineStart(member), startOf(member)))![0];
+  }
+
+  #insert(at: number, indent: string, lines: string[]): void {
     this.#splices.push({ from: at, to: at, text: lines.map((line) => indent + line + this.#newline).join('') });
+  }
+
+  /** Below the member's own settings that are commented out, which must still be its own when they come back. */
+  #addLines(after: Member, lines: string[]): void {
+    const indent = this.#indentOf(after);
+    let at = this.#lineEnd(after);
+    const comments = new RegExp(COMMENT_LINE.source, 'gy');
+    comments.lastIndex = at;
+    for (const [comment, before, within] of this.#text.matchAll(comments)) {
+      if (before!.length + within!.length <= indent.length) break;
+      at += comment.length;
+    }
+    this.#insert(at, indent, lines);
   }
 
   apply(): string {
