@@ -37,6 +37,7 @@ test('with no URL, init makes a working project, and a second run changes nothin
 
 test.each([
   ['CRLF and no last line end', 'dist\r\n/node_modules'],
+  ['blanks that git keeps', '.env\t\n.procgate\u00a0\n'],
   ['patterns that do not hold', '.env\n!.e*\n.env/\n# cdk.out\n'],
 ])('init keeps what is there, and extends a .gitignore with %s', async (_, ignores) => {
   const kept = { 'procgate.yaml': HEAD, 'cdk.json': '{"app":"x"}', 'package.json': '{}', '.env': 'A=1' };
@@ -85,6 +86,17 @@ test('a password is not put in a .env that git tracks', async () => {
   git(project, 'init');
   git(project, 'add', '.env');
   expect(await project.fails('init', UNREACHABLE)).toMatch(/git rm --cached \.env/);
+});
+
+test.each(['.env', '.gitignore'])('nor is it written where %s is a link', async (name) => {
+  const project = scratch({ files: { tracked: '' } });
+  fs.symlinkSync('tracked', project.path(name));
+  expect(await project.fails('init', UNREACHABLE)).toContain(`${name} is a link`);
+  expect(contents(project)).toEqual({ tracked: '' });
+});
+
+test('a folder named .env is named as the cause', async () => {
+  expect(await scratch({ files: { '.env/pyvenv.cfg': '' } }).fails('init')).toMatch(/\.env is a folder/);
 });
 
 test('any URL reads back from .env as it was given', () => {

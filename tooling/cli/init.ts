@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
-import { readText } from '../../shared/project/files.ts';
+import { isLink, readText } from '../../shared/project/files.ts';
 import { ProcgateError } from '../../shared/registry/errors.ts';
 import { applyPending } from '../../shared/sources/migrate.ts';
 import { withUrl } from '../init/env-text.ts';
@@ -22,6 +22,12 @@ function envWith(folder: string, url: string, present: string | undefined): stri
   if (present === url) return undefined;
   if (present)
     throw new ProcgateError(`${ENV_FILE} has another ${URL_VARIABLE}. Change it there, and run init with no URL.`);
+  // The link's target may be under version control, and git follows no link to a .gitignore.
+  const link = [ENV_FILE, '.gitignore'].find((name) => isLink(path.join(folder, name)));
+  if (link)
+    throw new ProcgateError(
+      `${link} is a link, so git might commit the password. Make it a plain file, or set ${URL_VARIABLE} yourself and run init with no URL.`,
+    );
   if (isTracked(folder, ENV_FILE))
     throw new ProcgateError(`git tracks ${ENV_FILE}, and would commit the password. First run: git rm --cached .env`);
   return withUrl(readText(path.join(folder, ENV_FILE)) ?? '', url);

@@ -3,13 +3,14 @@ import { spawnSync } from 'node:child_process';
 const IGNORED = ['.env', '.procgate/', 'node_modules/', 'cdk.out/'];
 
 function bare(pattern: string): string {
-  return pattern.trimEnd().replace(/^\/|\/$/g, '');
+  return pattern.replace(/^\/|\/$/g, '');
 }
 
 /** The patterns that a .gitignore lacks. One that comes before a `!` line may be undone by it, and does not count. */
 export function missingIgnores(text: string): string[] {
-  const lines = text.split('\n');
-  const certain = lines.slice(lines.findLastIndex((line) => line.startsWith('!')) + 1).map((line) => line.trimEnd());
+  // git drops trailing spaces, and no other blank.
+  const lines = text.split(/\r?\n/).map((line) => line.replace(/ +$/, ''));
+  const certain = lines.slice(lines.findLastIndex((line) => line.startsWith('!')) + 1);
   // A line that ends in a slash matches only a folder.
   const covers = (line: string, pattern: string): boolean =>
     bare(line) === bare(pattern) && (pattern.endsWith('/') || !line.endsWith('/'));

@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { CONFIG_FILE } from '../../shared/project/config-file.ts';
-import { readText, writeText } from '../../shared/project/files.ts';
+import { isLink, readText, writeText } from '../../shared/project/files.ts';
 import { ENV_FILE } from '../project/env-file.ts';
 import { newConfig } from '../project/new-config.ts';
 import { installedIn } from '../project/packages.ts';
@@ -42,7 +42,7 @@ export class Scaffold {
 
   #create(name: string, text: string, mode?: number): void {
     const file = this.#project.path(name);
-    if (existsSync(file)) return this.#report(`kept     ${name}`);
+    if (existsSync(file) || isLink(file)) return this.#report(`kept     ${name}`);
     mkdirSync(path.dirname(file), { recursive: true });
     writeFileSync(file, text, { flag: 'wx', mode });
     this.#report(`created  ${name}`);
