@@ -1,4 +1,5 @@
 import { statSync, unwatchFile, watchFile } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import { CONFIG_FILE } from '../../shared/project/config-file.ts';
 import { LOCK_FILE } from '../../shared/project/project-files.ts';
 import { messageOf, SourceError } from '../../shared/registry/errors.ts';
@@ -10,6 +11,7 @@ import { RateLimiter } from '../../shared/runtime/rate-limit.ts';
 import type { Services } from '../../shared/runtime/services.ts';
 import type { Project } from '../project/project.ts';
 import { loadProviders } from '../project/providers.ts';
+import { withSoundChanges } from './sound-changes.ts';
 
 /** Polling follows an editor that saves by renaming, and works on a mounted folder. */
 const POLL_MS = 200;
@@ -44,10 +46,26 @@ export async function keepLive<Built>(
   const { source, log } = serving;
   const services = { source, log, approvals: memoryApprovals(), limiter: new RateLimiter() };
   const watched = new Set<string>();
+  let served: { registry: Registry; providers: Services['providers'] };
   const build = async (from: Registry, previous?: Built): Promise<Built> => {
     const { providers, files } = await loadProviders(project, from, log);
     files.forEach(watch);
-    return serving.build(from, { ...services, providers }, previous);
+    const next = serving.build(from, { ...services, providers }, previous);
+    served = { registry: from, providers };
+    return next;
+  };
+  /** Gives whether any tool has changed. */
+  const takeSoundChanges = (): boolean => {
+    try {
+      const sound = withSoundChanges(served.registry, project.readConfig().config, project.readLock());
+      if (isDeepStrictEqual(sound, served.registry)) return false;
+      built = serving.build(sound, { ...services, providers: served.providers }, built);
+      served.registry = sound;
+      return true;
+    } catch {
+      // The files cannot be read at all, which the reload tells.
+      return false;
+    }
   };
   let lastRead: string | undefined;
   const rebuild = async (): Promise<void> => {
@@ -61,7 +79,8 @@ export async function keepLive<Built>(
       serving.tell(`Reloaded: ${serving.summary(changed)}.`);
     } catch (error) {
       if (error instanceof SourceError) error.files.forEach(watch);
-      serving.tell(`${messageOf(error)}\nStill serving the tools as they were.`);
+      const but = takeSoundChanges() ? ', but for the changes to those that have no fault' : '';
+      serving.tell(`${messageOf(error)}\nStill serving the tools as they were${but}.`);
     }
   };
   // One at a time, so that a slow reload never replaces a later one.
@@ -71,7 +90,7 @@ export async function keepLive<Built>(
     if (!watched.has(file)) watchFile(file, { interval: POLL_MS, persistent: false }, () => void reload());
     watched.add(file);
   };
-  let built = await build(registry);
+  let built: Built = await build(registry);
   for (const name of [CONFIG_FILE, LOCK_FILE]) watch(project.path(name));
   return { current: () => built, reload, stop: () => watched.forEach((file) => unwatchFile(file)) };
 }
