@@ -37,6 +37,8 @@ describe.each([embedded, ...liveServers])('a trial on $label', (target) => {
       ['add_after_rollback', 'doubtful', true, 0],
       ['add_and_force', 'doubtful', true, 1],
       ['add_and_begin_again', 'doubtful', true, 1],
+      ['log_and_fail', 'doubtful', false, 1],
+      ['add_and_refuse', 'rolledBack', false, 0],
     );
 
   test.each(ending)('of %s, which ends transactions by itself, is %s', async (tool, ...expected) => {
@@ -100,6 +102,21 @@ describe.each([embedded, ...liveServers])('a trial on $label', (target) => {
     await expect(plan({ parameters: { body: { minimum: 1 } } })).rejects.toThrow(/would never apply to text/);
     await expect(plan({}, 'add note')).rejects.toThrow(/a tool name has 1 to 64/);
     await expect(plan({}, 'count_notes')).rejects.toThrow(/Another tool is named count_notes/);
+  });
+
+  test('a save names what agents would gain, though the lock does not know it', async () => {
+    const remarks = async (before, after) => {
+      const draft = await t.draft('echo', { output: 'json', ...before });
+      await t.ask('save', { edit: { draft }, revision: (await t.ask('plan', { draft })).revision });
+      return (await t.ask('plan', { draft: await t.draft('echo', after) })).remarks;
+    };
+    expect(await remarks({ columns: { ssn: { hidden: true } } }, { columns: {} })).toEqual([
+      'Agents can then see ssn.',
+    ]);
+    expect(await remarks({ columns: {}, otherColumns: 'hidden' }, { columns: { pin: {} } })).toEqual([
+      'Agents can then see pin.',
+    ]);
+    expect(await remarks({}, { otherColumns: 'shown' })).toEqual([expect.stringContaining('any unlisted column')]);
   });
 
   test('advice names what makes agents fail, until it is mended', async () => {

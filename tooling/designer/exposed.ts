@@ -1,4 +1,4 @@
-import { isShown, nameColumns } from '../../shared/registry/column-names.ts';
+import { isShown, nameColumns, withoutRawJson } from '../../shared/registry/column-names.ts';
 import { columnsOf } from '../../shared/registry/drift/differences.ts';
 import { isOutput, type Tool } from '../../shared/registry/tool.ts';
 import { partsOf } from '../../shared/registry/value-type.ts';
@@ -21,4 +21,14 @@ export function shownNames({ procedure, output }: Tool): string[] {
       ...fields.filter(({ name }) => !output.hidden.includes(name.toLowerCase())).map(({ name }) => `${key}.${name}`),
     ];
   });
+}
+
+/** What a change of the rules lets out beyond the known names: keys in JSON, and the columns of an unknown shape. */
+export function unknownNamesFreed({ output: before }: Tool, after: Tool): string[] {
+  const { hidden, only } = after.output;
+  const known = new Set(shownNames(after).map((name) => name.split('.').at(-1)!.toLowerCase()));
+  const unhidden = before.hidden.filter((name) => !hidden.includes(name));
+  const listed = before.only ? (only ?? []).filter((name) => !before.only!.includes(name)) : [];
+  const names = new Set([...unhidden, ...listed].map(withoutRawJson));
+  return [...[...names].filter((name) => !known.has(name)), ...(before.only && !only ? ['any unlisted column'] : [])];
 }

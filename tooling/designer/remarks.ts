@@ -2,7 +2,7 @@ import { idlePatterns, listsTool } from '../../shared/registry/compile/tenant.ts
 import type { Config } from '../../shared/registry/config.ts';
 import type { Tool } from '../../shared/registry/tool.ts';
 import { compileDraft, type Draft } from './drafts.ts';
-import { argumentsOf, shownNames } from './exposed.ts';
+import { argumentsOf, shownNames, unknownNamesFreed } from './exposed.ts';
 import type { Snapshot } from './workspace.ts';
 
 // What an edit does that its diff does not show.
@@ -27,14 +27,15 @@ export function draftRemarks(snapshot: Snapshot, after: Config, draft: Draft): s
   });
   const [old, current] = [{ ...draft, settings: draft.base }, draft].map((each) => compileDraft(snapshot, each).tool);
   if (!old || !current) return tenants;
-  const gained = (verb: string, namesOf: (tool: Tool) => string[]): string[] => {
+  const gained = (namesOf: (tool: Tool) => string[]): string[] => {
     const had = new Set(namesOf(old));
-    const names = namesOf(current).filter((name) => !had.has(name));
-    return names.length > 0 ? [`Agents can then ${verb} ${names.join(', ')}.`] : [];
+    return namesOf(current).filter((name) => !had.has(name));
   };
+  const [known, given] = [gained(shownNames), gained((tool) => argumentsOf(tool).map(([name]) => name))];
+  const seen = [...known, ...unknownNamesFreed(old, current)];
   return [
-    ...gained('see', shownNames),
-    ...gained('set', (tool) => argumentsOf(tool).map(([name]) => name)),
+    ...(seen.length > 0 ? [`Agents can then see ${seen.join(', ')}.`] : []),
+    ...(given.length > 0 ? [`Agents can then set ${given.join(', ')}.`] : []),
     ...tenants,
   ];
 }
