@@ -103,6 +103,7 @@ tools:
 ${[...TYPES.map((_, index) => `echo${index}`), 'inherited', 'defaults', 'count', 'natives', 'lie', 'fail', 'version', 'picked', 'extended'].map((name) => `  ${name}: { method: Kinds.${name}, enabled: true }`).join('\n')}
   stray: { method: Kinds.stray, enabled: true, columns: { result: { type: string } } }
   extras: { method: Kinds.extras, enabled: true, columns: { card_number: { hidden: true } } }
+  slip: { method: Kinds.extras, enabled: true, columns: { card_numbr: { hidden: true } } }
   wait: { method: Kinds.wait, enabled: true, limits: { timeoutSeconds: 1 } }
   guarded: { method: Kinds.echo13, enabled: true, scopes: [a], parameters: { value: { claim: customer } } }
   person:
@@ -191,6 +192,10 @@ describe('a provider', () => {
     expect(await t.call('stray')).toEqual({ result: '5' });
     await eventually(() => t.logged().some(({ message }) => message === 'webhook down'));
     expect(await t.call('extras')).toEqual({ keptAsIs: 'a' });
+  });
+
+  test("does not deliver a Record's key that a misspelt name was meant to hide", async () => {
+    expect(await t.error('slip')).toMatch(/may be misspelt/);
   });
 
   test('is told of its deadline', async () => {

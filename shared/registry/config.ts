@@ -90,9 +90,21 @@ function plainMessage(issue: z.core.$ZodRawIssue): string | undefined {
   return `must be ${expected[issue.expected] ?? 'a map of keys and values'}`;
 }
 
+/** zod passes over this key, so its setting would be lost without a word. */
+function pathToProto(data: unknown): string[] | undefined {
+  for (const [key, child] of Object.entries(typeof data === 'object' ? (data ?? {}) : {})) {
+    const rest = key === '__proto__' ? [] : pathToProto(child);
+    if (rest) return [key, ...rest];
+  }
+  return undefined;
+}
+
 export function parseConfig(data: unknown): Config {
   const newer = newerFormat(data, CONFIG_VERSION);
   if (newer) throw new ConfigError([{ path: ['version'], message: newer }]);
+  const path = pathToProto(data);
+  if (path)
+    throw new ConfigError([{ path, message: 'cannot be a key. For a column or a parameter, write __PROTO__.' }]);
   const result = configSchema.safeParse(data, { error: plainMessage });
   if (result.success) return result.data;
   throw new ConfigError(result.error.issues.map(({ path, message }) => ({ path: path.map(String), message })));

@@ -45,7 +45,10 @@ test('an argument that a method returns comes back the same, whatever else it ha
     const problems = new Problems();
     const argument = toArgument(convert(value, type, '', problems), type);
     addSecrets(argument);
-    expect([problems.count, JSON.stringify(toResult(argument, type, []))]).toEqual([0, JSON.stringify(value)]);
+    expect([problems.count, JSON.stringify(toResult(argument, type, { hidden: [] }))]).toEqual([
+      0,
+      JSON.stringify(value),
+    ]);
   });
   fc.assert(property, { seed: 20_270_102, numRuns: 500 });
 });
@@ -54,6 +57,6 @@ test('a property that the method left out is not made null', () => {
   const fields = [
     { name: 'ssn', member: 'ssn', required: true, type: { sql: 'string', kind: 'text', nullable: true } },
   ];
-  expect(toResult({ ssn: null }, { kind: 'record', fields }, [])).toEqual({ ssn: null });
-  expect(() => toResult({ taxId: '1' }, { kind: 'record', fields }, [])).toThrow('ssn is missing');
+  expect(toResult({ ssn: null }, { kind: 'record', fields }, { hidden: [] })).toEqual({ ssn: null });
+  expect(() => toResult({ taxId: '1' }, { kind: 'record', fields }, { hidden: [] })).toThrow('ssn is missing');
 });

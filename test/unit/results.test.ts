@@ -9,13 +9,17 @@ fc.configureGlobal({ seed: 20_270_102, numRuns: 200 });
 
 const FOR_JSON = 'JSON_F52E2B61-18A1-11d1-B105-00805F49916B';
 
-/** The reply to a call whose procedure gives these result sets, each a list of names and then rows. */
-async function respond(settings, sets, { output = {}, columns } = {}) {
+function registryOf(settings, columns) {
   const config = parseConfig({ version: 1, name: 'n', tools: { t: { procedure: 's.p', enabled: true, ...settings } } });
-  const registry = compile(config, {
+  return compile(config, {
     engine: 'sqlserver',
     procedures: [{ schema: 's', name: 'p', kind: 'procedure', parameters: [], columns }],
   });
+}
+
+/** The reply to a call whose procedure gives these result sets, each a list of names and then rows. */
+async function respond(settings, sets, { output = {}, columns } = {}) {
+  const registry = registryOf(settings, columns);
   const call = (_call, sink) => {
     for (const [names, ...rows] of sets) {
       sink.startSet(names.map((name) => ({ name })));
@@ -217,10 +221,58 @@ test.each([
   [{ SNN: { hidden: true } }, ['SSN'], false],
   [{ Slaary: { hidden: true } }, ['Id', 'Salary'], false],
   [{ Cost: { hidden: true } }, ['Costs_RawJSON'], false],
+  [{ date_of_birth: { hidden: true } }, ['DateOfBirth'], false],
   [{ Cost: { hidden: true } }, ['Cost', 'Post'], true],
   [{ Cost: { hidden: true }, Post: {} }, ['Post'], true],
   [{ Phone2: { hidden: true } }, ['Phone1'], true],
 ])('with no known shape and %j, a result of %j is delivered: %s', async (columns, names, delivered) => {
   const text = await textOf({ columns }, [[names, names.map(() => '7777')]]);
   expect([text.includes('"rows"'), /may be misspelt/.test(text)]).toEqual([delivered, !delivered]);
+});
+
+describe('beside JSON', () => {
+  const column = (name, kind = 'text', more) => ({ name, type: { sql: kind, kind, ...more } });
+  const misspelt = { CardNumbr: { hidden: true } };
+
+  test.each([
+    ['a column', [column('CardNumber'), column('Extra_RawJSON')]],
+    ["a composite's field", [column('Card', 'record', { fields: [column('CardNumber')] })]],
+  ])('a hidden name that is a slip from %s is an error in the config', async (_, columns) => {
+    await expect(respond({ columns: misspelt }, [], { columns })).rejects.toThrow(/did you mean "cardnumber"/);
+    expect(await resultOf({ columns: { ...misspelt, CardNumber: {} } }, [], { columns })).toEqual({ rows: [] });
+  });
+
+  test.each([
+    ['rows', 'Doc_RawJSON', undefined],
+    ['rows', 'Doc_RawJSON', [column('Doc_RawJSON')]],
+    ['rows', FOR_JSON, undefined],
+    ['text', 'Doc_RawJSON', undefined],
+    ['json', 'Doc', [column('Doc')]],
+  ])('a key that it was meant to hide does not leave in %s from %s', async (output, name, columns) => {
+    const reply = (json) => textOf({ output, columns: misspelt }, [[[name], [json]]], { columns });
+    expect(await reply('{"a":[{"CardNumber":7777}]}')).toMatch(/^[^7]*may be misspelt/);
+    expect(await reply('{"a":[{"CardNumber":7777}],"CardNumbr":1}')).toContain('7777');
+    expect(await reply('{"a":[{"Card":7777}]}')).toContain('7777');
+  });
+
+  test('a hidden field is neither required nor described', async () => {
+    const inner = { type: 'object', required: ['ssn', 'n'], properties: { ssn: { enum: ['s3'] }, n: { minimum: 1 } } };
+    const settings = { columns: { Meta: { allOf: [inner], ...inner }, SSN: { hidden: true } } };
+    const columns = [column('Meta_RawJSON')];
+    expect(JSON.stringify(registryOf(settings, columns).tools[0].definition)).not.toMatch(/ssn|s3/);
+    const reply = (json) => textOf(settings, [[['Meta_RawJSON'], [json]]], { columns });
+    expect(await reply('{"ssn":"s3","n":1}')).toBe('{"rows":[{"Meta":{"n":1}}]}');
+    expect(await reply('{"ssn":"s3"}')).toMatch(/does not match/);
+  });
+});
+
+test('a column named __proto__ can be hidden, though not under that spelling', async () => {
+  const sets = [
+    [
+      ['__proto__', 'a'],
+      [1, 2],
+    ],
+  ];
+  await expect(respond({ columns: { ['__proto__']: { hidden: true } } }, sets)).rejects.toThrow(/write __PROTO__/);
+  expect(await textOf({ columns: { __PROTO__: { hidden: true } } }, sets)).toBe('{"rows":[{"a":2}]}');
 });

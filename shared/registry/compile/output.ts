@@ -8,6 +8,7 @@ import { suggest } from '../suggest.ts';
 import { isOutput, type Binding, type OutputRules } from '../tool.ts';
 import type { ValueType } from '../value-type.ts';
 import { schemaProblem } from '../values/validate.ts';
+import { knownSpellings, reportSlips, withoutHidden } from './hidden.ts';
 import { methodOutputSchema } from './method-output.ts';
 import { constrains, narrow, orNull } from './narrow.ts';
 import { outputTypeSchema } from './output-type.ts';
@@ -22,23 +23,22 @@ function holdsNames(type: ValueType): boolean {
   return type.kind === 'array' ? holdsNames(type.items) : type.kind === 'json' || type.kind === 'record';
 }
 
-function rulesOf(tool: ToolConfig, procedure: Procedure, bindings: Binding[]): OutputRules {
-  const entries = Object.entries(tool.columns);
-  const names = (test: (column: ToolConfig['columns'][string]) => unknown): string[] =>
-    entries.filter(([, column]) => test(column)).flatMap(([name]) => nameColumns([{ name }])[0]!.aliases);
+function namesWhere(tool: ToolConfig, test: (column: ToolConfig['columns'][string]) => unknown): string[] {
+  const entries = Object.entries(tool.columns).filter(([, column]) => test(column));
+  return [...new Set(entries.flatMap(([name]) => nameColumns([{ name }])[0]!.aliases))];
+}
+
+function rulesOf(tool: ToolConfig, procedure: Procedure, bindings: Binding[], listed: string[]): OutputRules {
   const secret = (index: number): boolean => ['value', 'claim', 'claims'].includes(bindings[index]!.from);
-  const [hidden, listed] = [true, false].map((hides) => [
-    ...new Set(names((column) => Boolean(column.hidden) === hides)),
-  ]);
   return {
     mode: tool.output,
-    hidden: hidden!,
+    hidden: namesWhere(tool, ({ hidden }) => hidden),
     ...(tool.otherColumns === 'hidden' && { only: listed }),
-    ...(hidden!.length > 0 && !procedure.columns && { listed }),
+
     hiddenOutputs: procedure.parameters
       .filter((parameter, index) => isOutput(parameter) && secret(index))
       .map(({ name }) => name),
-    asString: [...new Set(names((column) => column.type === 'string'))],
+    asString: namesWhere(tool, ({ type }) => type === 'string'),
     constrained: [],
   };
 }
@@ -52,12 +52,17 @@ function withConfigured(own: JsonSchema, configured: JsonSchema): JsonSchema {
 }
 
 export function compileOutput(
-  tool: ToolConfig,
+  written: ToolConfig,
   procedure: Procedure,
   { engine, bindings }: { engine: Engine; bindings: Binding[] },
   report: Report,
 ): { output: OutputRules; outputSchema?: JsonSchema } {
-  const output = rulesOf(tool, procedure, bindings);
+  const listed = namesWhere(written, ({ hidden }) => !hidden);
+  const output = rulesOf(written, procedure, bindings, listed);
+  const spellings = output.hidden.length > 0 ? knownSpellings(procedure, output, listed) : undefined;
+  if (spellings?.absent.size) output.listed = listed;
+  const visible = Object.entries(written.columns).map(([name, column]) => [name, withoutHidden(column, output.hidden)]);
+  const tool: ToolConfig = { ...written, columns: Object.fromEntries(visible) as ToolConfig['columns'] };
   for (const [name, column] of Object.entries(tool.columns)) {
     const problem = schemaProblem(column);
     if (problem) report(['columns', name], problem);
@@ -70,6 +75,7 @@ export function compileOutput(
   const outputs = named(procedure.parameters.filter(isOutput));
   const all = [...columns, ...outputs];
   const open = all.some(({ rawJson, type }) => rawJson || holdsNames(type));
+  if (open && spellings) reportSlips(tool.columns, spellings, report);
   for (const [name, { laterSet }] of open ? [] : Object.entries(tool.columns)) {
     if (laterSet || all.some(({ aliases }) => aliases.includes(name.toLowerCase()))) continue;
     const later =

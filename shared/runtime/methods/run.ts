@@ -5,6 +5,7 @@ import { satisfies } from '../../registry/values/validate.ts';
 import { Budget } from '../results/budget.ts';
 import { numberAsString, shapeEmbedded } from '../results/embedded.ts';
 import type { Result } from '../results/shape.ts';
+import { refuseIfMisspelt, watchingSpellings } from '../results/spelling.ts';
 import type { Services } from '../services.ts';
 import { MethodCall } from './context.ts';
 import type { MethodRequest } from './database-calls.ts';
@@ -16,7 +17,9 @@ function resultOf(
   replyBytes: number,
 ): Result {
   if (!returns) return { kind: 'text', text: 'Done.', rows: 0 };
-  const shaped = shapeEmbedded(toResult(returned, returns, output.hidden), output, 'document');
+  const rules = watchingSpellings(output);
+  const shaped = shapeEmbedded(toResult(returned, returns, rules), rules, 'document');
+  refuseIfMisspelt(rules);
   const value = output.asString.includes('result') ? numberAsString(shaped) : shaped;
   const rows = Array.isArray(value) ? value.length : 1;
   const document = isWrapped(returns) ? { result: value } : value;

@@ -5,6 +5,7 @@ import { exactNumber } from '../../registry/values/decimal.ts';
 import { isObject, type Json } from '../../registry/values/json.ts';
 import { Problems } from '../../registry/values/problems.ts';
 import { childPath } from '../../registry/values/properties.ts';
+import type { ResultRules } from '../results/spelling.ts';
 
 /** A checked argument as the method declares it, and in its own spelling. */
 export function toArgument(value: SqlValue | undefined, type: ValueType): unknown {
@@ -41,6 +42,13 @@ function lettersOf(name: string): string {
     .replace(/[^\p{L}\d]/gu, '');
 }
 
+/** A Record's keys keep their spelling, so a hidden name has to be known in any. */
+function isHiddenKey(key: string, { hidden, spellings }: ResultRules): boolean {
+  const matches = hidden.filter((name) => lettersOf(name) === lettersOf(key));
+  for (const name of matches) spellings?.addName(name, false);
+  return matches.length > 0;
+}
+
 function misfit(path: string, why: string): never {
   throw new Undeliverable(`${path || 'the value that it returned'} ${why}`);
 }
@@ -71,22 +79,19 @@ function scalarResult(value: unknown, type: ValueType, path: string): Json {
 }
 
 /** What the type declares of a returned value, and nothing else. A path names no key of a Record, which may be data. */
-export function toResult(value: unknown, type: ValueType, hidden: string[], path = ''): Json {
+export function toResult(value: unknown, type: ValueType, rules: ResultRules, path = ''): Json {
   if (value === null || value === undefined)
     return type.nullable ? null : misfit(path, 'is missing, and its type does not allow that');
   if (type.kind === 'array')
     return Array.isArray(value)
-      ? Array.from(value, (item) => toResult(item, type.items, hidden, `${path}[]`))
+      ? Array.from(value, (item) => toResult(item, type.items, rules, `${path}[]`))
       : misfit(path, 'is not an array');
   if (type.kind !== 'map' && type.kind !== 'record') return scalarResult(value, type, path);
   if (!isObject(value)) return misfit(path, 'is not an object');
   if (type.kind === 'map') {
-    // Its keys keep their spelling, so a hidden name has to be known in any.
-    const entries = Object.entries(value).filter(
-      ([key, item]) => item !== undefined && !hidden.some((name) => lettersOf(name) === lettersOf(key)),
-    );
+    const entries = Object.entries(value).filter(([key, item]) => item !== undefined && !isHiddenKey(key, rules));
     return Object.fromEntries(
-      entries.map(([key, item]) => [key, toResult(item, type.items, hidden, childPath(path, '*'))]),
+      entries.map(([key, item]) => [key, toResult(item, type.items, rules, childPath(path, '*'))]),
     );
   }
   const result: Record<string, Json> = {};
@@ -95,7 +100,7 @@ export function toResult(value: unknown, type: ValueType, hidden: string[], path
     // Null would be a value that the method never gave.
     if (required && item === undefined) misfit(childPath(path, name), 'is missing');
     if (required || (item !== undefined && (item !== null || of.nullable)))
-      result[name] = toResult(item, of, hidden, childPath(path, name));
+      result[name] = toResult(item, of, rules, childPath(path, name));
   }
   return result;
 }

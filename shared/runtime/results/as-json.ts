@@ -20,10 +20,10 @@ export class AsJson implements Shape {
   }
 
   startSet(columns: ResultColumn[]): void {
-    const { tool, budget, maxValueBytes } = this.#context;
+    const { rules, budget, maxValueBytes } = this.#context;
     const [first] = nameColumns(columns);
     // The column only carries the document, so it need not be listed. It can still be hidden.
-    if (++this.#sets === 1 && first && isShown(first.aliases, { hidden: tool.output.hidden })) {
+    if (++this.#sets === 1 && first && isShown(first.aliases, { hidden: rules.hidden })) {
       this.#document = new Document(columns[0]!, maxValueBytes, budget);
     }
   }
@@ -33,7 +33,7 @@ export class AsJson implements Shape {
   }
 
   finish(): Result {
-    const value = this.#document?.parse(this.#context.tool.output) ?? null;
+    const value = this.#document?.parse(this.#context.rules) ?? null;
     const json = JSON.stringify(isObject(value) ? value : { result: value });
     this.#context.budget.requireRoomFor(json);
     return { kind: 'json', json, rows: Number(value !== null) };

@@ -35,41 +35,41 @@ export class AsRows implements Shape {
 
   startSet(columns: ResultColumn[]): void {
     this.#endDocument();
-    const { tool, budget, maxValueBytes } = this.#context;
+    const { tool, rules, budget, maxValueBytes } = this.#context;
     const shape = this.#kept.sets.length === 0 ? tool.definition.outputSchema?.properties?.['rows']?.items : undefined;
     this.#kept.startSet();
     if (this.#kept.cutBy) return;
-    if (columns[0]?.name.toLowerCase() !== FOR_JSON) this.#columns = showColumns(columns, tool.output, shape);
+    if (columns[0]?.name.toLowerCase() !== FOR_JSON) this.#columns = showColumns(columns, rules, shape);
     else if (shape) throw new Undeliverable("it is a FOR JSON document, and the tool's output schema promises rows");
     else this.#document = new Document(columns[0], maxValueBytes, budget);
   }
 
   row(cells: readonly Cell[]): void {
     if (this.#document) this.#document.add(cells[0]!);
-    else this.#kept.add(() => rowJson(cells, this.#columns, this.#context.tool.output));
+    else this.#kept.add(() => rowJson(cells, this.#columns, this.#context.rules));
   }
 
   #endDocument(): void {
     if (!this.#document) return;
-    const value = this.#document.parse(this.#context.tool.output);
+    const value = this.#document.parse(this.#context.rules);
     this.#document = undefined;
     if (this.#kept.sets.length === 1) this.#first = { value };
     else for (const item of value === null ? [] : [value].flat()) this.#kept.add(() => JSON.stringify(item));
   }
 
   #endingMembers({ outputs, returnValue }: Ending): string[] {
-    const { tool, budget } = this.#context;
-    const hidden = tool.output.hiddenOutputs.map((name) => name.toLowerCase());
+    const { tool, rules, budget } = this.#context;
+    const hidden = rules.hiddenOutputs.map((name) => name.toLowerCase());
     const open = outputs.filter(({ column }) => !hidden.includes(column.name.toLowerCase()));
     const columns = showColumns(
       open.map(({ column }) => column),
-      tool.output,
+      rules,
       tool.definition.outputSchema?.properties?.['output'],
     );
     const json = rowJson(
       open.map(({ cell }) => cell),
       columns,
-      tool.output,
+      rules,
     );
     if (json === undefined) throw budget.tooLarge();
     return [columns.length > 0 && `"output":${json}`, returnValue !== 0 && `"returnValue":${returnValue}`].filter(

@@ -26,14 +26,14 @@ export class AsText implements Shape {
 
   startSet(columns: ResultColumn[]): void {
     if (++this.#sets > 1) return;
-    const { tool, budget, maxValueBytes } = this.#context;
+    const { rules, budget, maxValueBytes } = this.#context;
     const name = columns[0]?.name.toLowerCase();
     if (name === FOR_JSON) {
       this.#document = new Document(columns[0]!, maxValueBytes, budget);
       return;
     }
     if (name === FOR_XML) this.#separator = '';
-    [this.#column] = showColumns(columns, tool.output, undefined);
+    [this.#column] = showColumns(columns, rules, undefined);
     this.#kept.startSet();
   }
 
@@ -42,14 +42,14 @@ export class AsText implements Shape {
     const cell = cells[this.#column!.index]!;
     this.#kept.add(() => {
       if (cell === OVERSIZED) return undefined;
-      const value = shapeCell(cell, this.#column!, this.#context.tool.output) ?? '';
+      const value = shapeCell(cell, this.#column!, this.#context.rules) ?? '';
       return JSON.stringify(typeof value === 'string' ? value : JSON.stringify(value));
     });
   }
 
   finish(): Result {
     if (this.#document) {
-      const text = JSON.stringify(this.#document.parse(this.#context.tool.output));
+      const text = JSON.stringify(this.#document.parse(this.#context.rules));
       this.#context.budget.requireRoomFor(text);
       return { kind: 'text', text, rows: 1 };
     }

@@ -6,8 +6,8 @@ import { AsRows } from './as-rows.ts';
 import { AsText } from './as-text.ts';
 import { Budget } from './budget.ts';
 import { refuseIfExposing } from './columns.ts';
-import { refuseIfMisspelt } from './misspelling.ts';
 import type { Ending, Result, Shape } from './shape.ts';
+import { refuseIfMisspelt, watchingSpellings, type ResultRules } from './spelling.ts';
 import { Verdict } from './verdict.ts';
 
 const SHAPES = { rows: AsRows, json: AsJson, text: AsText };
@@ -25,8 +25,7 @@ export class ResultCollector implements ResultSink {
   readonly #shape: Shape;
   readonly #tool: Tool;
   readonly #outputs: Ending['outputs'] = [];
-  /** Kept only to look for a misspelt hidden name. */
-  readonly #columns: ResultColumn[] = [];
+  readonly #rules: ResultRules;
   #sets = 0;
   #skipsSet = false;
   /** Held until the procedure has ended, since giving up early could cut a write short. */
@@ -37,8 +36,10 @@ export class ResultCollector implements ResultSink {
     this.maxValueBytes = Math.max(LEAST_VALUE_BYTES, WIRE_ALLOWANCE * Math.min(maxBytes, replyBytes));
     this.#verdict = new Verdict(tool.output);
     this.#tool = tool;
+    this.#rules = watchingSpellings(tool.output);
     this.#shape = new SHAPES[tool.output.mode]({
       tool,
+      rules: this.#rules,
       budget: new Budget(maxBytes, replyBytes),
       maxValueBytes: this.maxValueBytes,
     });
@@ -54,7 +55,7 @@ export class ResultCollector implements ResultSink {
 
   startSet(columns: ResultColumn[]): void {
     this.#verdict.startSet(columns);
-    if (this.#tool.output.listed && this.#sets < MOST_SETS_WATCHED) this.#columns.push(...columns);
+    if (this.#sets < MOST_SETS_WATCHED) this.#rules.spellings?.addColumns(columns);
     this.#skipsSet = this.#verdict.isMessageSet && this.#tool.output.mode !== 'rows';
     try {
       if (this.#sets++ === 0 && !this.#verdict.isMessageSet) refuseIfExposing(columns, this.#tool);
@@ -75,6 +76,7 @@ export class ResultCollector implements ResultSink {
 
   output(column: ResultColumn, cell: Cell): void {
     this.#verdict.output(column, cell);
+    this.#rules.spellings?.addColumns([column]);
     this.#outputs.push({ column, cell });
   }
 
@@ -86,8 +88,8 @@ export class ResultCollector implements ResultSink {
   finish(): Result {
     this.#verdict.throwIfFailed();
     if (this.#failure) throw this.#failure.error;
-    const { output } = this.#tool;
-    if (output.listed) refuseIfMisspelt([...this.#columns, ...this.#outputs.map(({ column }) => column)], output);
-    return this.#shape.finish({ outputs: this.#outputs, returnValue: this.#verdict.code });
+    const result = this.#shape.finish({ outputs: this.#outputs, returnValue: this.#verdict.code });
+    refuseIfMisspelt(this.#rules);
+    return result;
   }
 }

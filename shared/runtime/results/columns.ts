@@ -2,12 +2,13 @@ import { FOR_XML, isShown, nameColumns, possibleRenames } from '../../registry/c
 import { deliveredColumn } from '../../registry/drift/exposure.ts';
 import type { JsonSchema } from '../../registry/json-schema.ts';
 import { Undeliverable, type ResultColumn } from '../../registry/source.ts';
-import type { OutputRules, Tool } from '../../registry/tool.ts';
+import type { Tool } from '../../registry/tool.ts';
 import { OVERSIZED, UnnamedFields, type Cell } from '../../registry/value-type.ts';
 import type { Json } from '../../registry/values/json.ts';
 import { satisfies } from '../../registry/values/validate.ts';
 import { numberAsString, parseJsonText, shapeEmbedded, unlessHiding } from './embedded.ts';
 import { RowWriter } from './row-writer.ts';
+import type { ResultRules } from './spelling.ts';
 
 /** A column that may leave the server, with all that was decided about it before its first row. */
 export interface ShownColumn {
@@ -24,7 +25,7 @@ export interface ShownColumn {
 }
 
 /** `shape` is the published schema of the object that these columns make, if there is one. */
-export function showColumns(columns: ResultColumn[], rules: OutputRules, shape: JsonSchema | undefined): ShownColumn[] {
+export function showColumns(columns: ResultColumn[], rules: ResultRules, shape: JsonSchema | undefined): ShownColumn[] {
   const published = shape?.properties ?? {};
   const shown: ShownColumn[] = [];
   for (const [index, { key, aliases, rawJson }] of nameColumns(columns).entries()) {
@@ -61,7 +62,7 @@ export function refuseIfExposing(
     );
 }
 
-export function shapeCell(given: Json | UnnamedFields, column: ShownColumn, rules: OutputRules): Json {
+export function shapeCell(given: Json | UnnamedFields, column: ShownColumn, rules: ResultRules): Json {
   const cell =
     given instanceof UnnamedFields
       ? unlessHiding(given.text, `the column ${column.key} is a composite whose fields have no names`, rules)
@@ -82,7 +83,7 @@ export function shapeCell(given: Json | UnnamedFields, column: ShownColumn, rule
 }
 
 /** A row as a JSON object, or undefined if one of its values was too long to keep. */
-export function rowJson(cells: readonly Cell[], columns: ShownColumn[], rules: OutputRules): string | undefined {
+export function rowJson(cells: readonly Cell[], columns: ShownColumn[], rules: ResultRules): string | undefined {
   const row = new RowWriter();
   row.raw('{');
   for (const column of columns) {

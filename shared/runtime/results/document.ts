@@ -1,9 +1,9 @@
 import { Undeliverable, type ResultColumn } from '../../registry/source.ts';
-import type { OutputRules } from '../../registry/tool.ts';
 import { OVERSIZED, UnnamedFields, type Cell } from '../../registry/value-type.ts';
 import type { Json } from '../../registry/values/json.ts';
 import type { Budget } from './budget.ts';
 import { parseJsonText, shapeEmbedded } from './embedded.ts';
+import type { ResultRules } from './spelling.ts';
 
 /** One JSON document that arrives in pieces, a row each. */
 export class Document {
@@ -24,7 +24,7 @@ export class Document {
     if (piece !== null) this.#text += typeof piece === 'string' && !this.#column.json ? piece : JSON.stringify(piece);
   }
 
-  parse(rules: OutputRules): Json {
+  parse(rules: ResultRules): Json {
     return this.#text ? shapeEmbedded(parseJsonText(this.#text, 'the first column'), rules, 'document') : null;
   }
 }

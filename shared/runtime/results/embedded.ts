@@ -1,8 +1,8 @@
 import { isShown, withoutRawJson } from '../../registry/column-names.ts';
 import { Undeliverable } from '../../registry/source.ts';
-import type { OutputRules } from '../../registry/tool.ts';
 import { plainDecimal } from '../../registry/values/decimal.ts';
 import { isObject, nestsDeeperThan, parseEmbedded, type Json } from '../../registry/values/json.ts';
+import type { ResultRules } from './spelling.ts';
 
 const MAX_RESULT_NESTING = 500;
 
@@ -20,12 +20,12 @@ export function parseJsonText(text: string, where: string): Json {
 }
 
 /** For what may hold a hidden value that cannot be found in it. */
-export function unlessHiding(text: string, what: string, rules: OutputRules): string {
+export function unlessHiding(text: string, what: string, rules: ResultRules): string {
   if (rules.hidden.length > 0) throw new Undeliverable(`${what}, so hidden names cannot be removed from it`);
   return text;
 }
 
-function applyToMember(name: string, value: Json, rules: OutputRules): Json {
+function applyToMember(name: string, value: Json, rules: ResultRules): Json {
   if (typeof value === 'number' && rules.asString.includes(name)) return numberAsString(value);
   // FOR JSON quotes a _RawJSON column like any other text.
   if (typeof value === 'string' && rules.hidden.length > 0 && withoutRawJson(name) !== name) {
@@ -34,20 +34,22 @@ function applyToMember(name: string, value: Json, rules: OutputRules): Json {
   return applyNames(value, rules, undefined);
 }
 
-function applyNames(value: Json, rules: OutputRules, only: string[] | undefined): Json {
+function applyNames(value: Json, rules: ResultRules, only: string[] | undefined): Json {
   if (Array.isArray(value)) return value.map((item) => applyNames(item, rules, only));
   if (!isObject(value)) return value;
   const entries: [string, Json][] = [];
   for (const [key, child] of Object.entries(value)) {
     const name = key.toLowerCase();
-    if (!isShown([withoutRawJson(name), name], { hidden: rules.hidden, only })) continue;
-    entries.push([key, applyToMember(name, child, rules)]);
+    const base = withoutRawJson(name);
+    const shown = isShown([base, name], { hidden: rules.hidden, only });
+    rules.spellings?.addName(base, shown);
+    if (shown) entries.push([key, applyToMember(name, child, rules)]);
   }
   return Object.fromEntries(entries);
 }
 
 /** Drops hidden names at every depth. In a whole document, the outermost keys count as columns. */
-export function shapeEmbedded(value: Json, rules: OutputRules, role: 'cell' | 'document'): Json {
+export function shapeEmbedded(value: Json, rules: ResultRules, role: 'cell' | 'document'): Json {
   if (nestsDeeperThan(value, MAX_RESULT_NESTING))
     throw new Undeliverable(`its JSON nests more than ${MAX_RESULT_NESTING} levels deep`);
   const only = role === 'document' ? rules.only : undefined;

@@ -2,6 +2,7 @@ import type { ResultColumn } from '../../registry/source.ts';
 import type { Tool } from '../../registry/tool.ts';
 import type { Cell } from '../../registry/value-type.ts';
 import type { Budget } from './budget.ts';
+import type { ResultRules } from './spelling.ts';
 
 /** `json` is an object's JSON text. `rows` counts what was delivered, where a document is one. */
 export type Result = { rows: number; truncated?: boolean } & (
@@ -11,6 +12,7 @@ export type Result = { rows: number; truncated?: boolean } & (
 
 export interface ShapeContext {
   tool: Tool;
+  rules: ResultRules;
   budget: Budget;
   maxValueBytes: number;
 }
