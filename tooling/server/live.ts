@@ -1,7 +1,7 @@
 import { statSync, unwatchFile, watchFile } from 'node:fs';
-import { isDeepStrictEqual } from 'node:util';
 import { CONFIG_FILE } from '../../shared/project/config-file.ts';
 import { LOCK_FILE } from '../../shared/project/project-files.ts';
+import type { Config } from '../../shared/registry/config.ts';
 import { messageOf, SourceError } from '../../shared/registry/errors.ts';
 import type { Source } from '../../shared/registry/source.ts';
 import type { Registry } from '../../shared/registry/tool.ts';
@@ -11,7 +11,7 @@ import { RateLimiter } from '../../shared/runtime/rate-limit.ts';
 import type { Services } from '../../shared/runtime/services.ts';
 import type { Project } from '../project/project.ts';
 import { loadProviders } from '../project/providers.ts';
-import { withSoundChanges } from './sound-changes.ts';
+import { toolsToWithhold } from './withheld.ts';
 
 /** Polling follows an editor that saves by renaming, and works on a mounted folder. */
 const POLL_MS = 200;
@@ -46,26 +46,27 @@ export async function keepLive<Built>(
   const { source, log } = serving;
   const services = { source, log, approvals: memoryApprovals(), limiter: new RateLimiter() };
   const watched = new Set<string>();
-  let served: { registry: Registry; providers: Services['providers'] };
+  /** The last files that loaded whole. */
+  let loaded: { config: Config; registry: Registry; providers: Services['providers'] };
   const build = async (from: Registry, previous?: Built): Promise<Built> => {
+    const { config } = project.readConfig();
     const { providers, files } = await loadProviders(project, from, log);
     files.forEach(watch);
     const next = serving.build(from, { ...services, providers }, previous);
-    served = { registry: from, providers };
+    loaded = { config, registry: from, providers };
     return next;
   };
-  /** Gives whether any tool has changed. */
-  const takeSoundChanges = (): boolean => {
+  let withheld: string[] = [];
+  const withhold = (failure: unknown): void => {
     try {
-      const sound = withSoundChanges(served.registry, project.readConfig().config, project.readLock());
-      if (isDeepStrictEqual(sound, served.registry)) return false;
-      built = serving.build(sound, { ...services, providers: served.providers }, built);
-      served.registry = sound;
-      return true;
+      withheld = toolsToWithhold(loaded.config, project.readConfig().config, failure);
     } catch {
-      // The files cannot be read at all, which the reload tells.
-      return false;
+      // A config that cannot be read says nothing of any tool.
+      return;
     }
+    const names = new Set(withheld);
+    const tools = loaded.registry.tools.filter(({ definition }) => !names.has(definition.name));
+    built = serving.build({ ...loaded.registry, tools }, { ...services, providers: loaded.providers }, built);
   };
   let lastRead: string | undefined;
   const rebuild = async (): Promise<void> => {
@@ -76,10 +77,12 @@ export async function keepLive<Built>(
       lastRead = stamps;
       const changed = project.registry();
       built = await build(changed, built);
+      withheld = [];
       serving.tell(`Reloaded: ${serving.summary(changed)}.`);
     } catch (error) {
       if (error instanceof SourceError) error.files.forEach(watch);
-      const but = takeSoundChanges() ? ', but for the changes to those that have no fault' : '';
+      withhold(error);
+      const but = withheld.length > 0 ? `, except for those whose changes now wait: ${withheld.join(', ')}` : '';
       serving.tell(`${messageOf(error)}\nStill serving the tools as they were${but}.`);
     }
   };
