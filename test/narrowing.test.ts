@@ -8,7 +8,7 @@ describe(`a parameter that is narrowed after the scan, on ${sqlServer.label}`, (
   const files = {
     'procgate.yaml':
       'version: 1\nname: n\ntools:\n  keep: { procedure: dbo.Keep, enabled: true }\n  tally: { procedure: dbo.Tally, enabled: true }\n',
-    'sql/001.sql': `${procedure('@Note nvarchar(200), @Price decimal(9, 4)')}\nGO\n${counter('@Total bigint, @Level int')}`,
+    'sql/001.sql': `${procedure('@Note nvarchar(200), @Price decimal(9, 4)')}\nGO\n${counter('@Total bigint, @Level int, @Code varchar(9) = NULL')}`,
   };
   const t = served(sqlServer, 'narrowing', { files });
 
@@ -23,11 +23,14 @@ describe(`a parameter that is narrowed after the scan, on ${sqlServer.label}`, (
       expect(await t.error('keep', { Note: '', Price: 1, ...lossy })).toMatch(/did not run.*narrowed/);
   });
 
-  test('nor changes a whole number', async () => {
-    t.project.write('sql/003.sql', `DROP PROCEDURE dbo.Tally\nGO\n${counter('@Total real, @Level bit')}`);
+  test('nor changes a whole number, or makes one of a text', async () => {
+    t.project.write(
+      'sql/003.sql',
+      `DROP PROCEDURE dbo.Tally\nGO\n${counter('@Total real, @Level bit, @Code int = NULL')}`,
+    );
     await t.project.ok('migrate');
     expect(await t.row('tally', { Total: 12, Level: 1 })).toEqual({ total: 12, grade: true });
-    for (const lossy of [{ Total: 16_777_217 }, { Level: 7 }])
+    for (const lossy of [{ Total: 16_777_217 }, { Level: 7 }, { Code: '007' }])
       expect(await t.error('tally', { Total: 1, Level: 1, ...lossy })).toMatch(/did not run.*narrowed/);
   });
 });

@@ -56,12 +56,17 @@ export async function requireRoom(connection: Connection, call: Call): Promise<v
   const { procedure, values } = call;
   if ((known.get(procedure)?.until ?? 0) < Date.now())
     known.set(procedure, { retyped: await findRetyped(connection, call), until: Date.now() + TRUSTED_MS });
-  const problems = new Problems();
-  for (const [index, type] of known.get(procedure)!.retyped.entries())
-    if (type && typeof values[index] === 'string') convert(values[index], type, '', problems);
-  if (problems.count > 0)
+  const changes = (type: ValueType | undefined, index: number): boolean => {
+    const value = values[index];
+    if (!type || typeof value !== 'string') return false;
+    const problems = new Problems();
+    const converted = convert(value, type, '', problems);
+    // As a number, 007 is 7, which it was not as a text.
+    return problems.count > 0 || (procedure.parameters[index]!.type.kind === 'text' && converted !== value);
+  };
+  if (known.get(procedure)!.retyped.some(changes))
     throw new CallFailure(
       'raised',
-      'The tool did not run: a parameter has been narrowed since the last scan, and its value would be cut.',
+      'The tool did not run: a parameter has been narrowed or retyped since the last scan, and would not hold its value as it is.',
     );
 }
