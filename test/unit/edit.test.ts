@@ -31,10 +31,12 @@ test.each([
     'tools:\n  a:\n    procedure: s.a\n    description: |\n      Text.\n\n# end\n',
     `tools:\n  a:\n    procedure: s.a\n    description: |\n      Text.\n${NEW}\n# end\n`,
   ],
-  ...['    # columns:\n\n    #   Pin: { hidden: true }\n', '#    effect: read\n'].map((own) => [
-    `tools:\n  a:\n    procedure: s.a\n${own}  # z:\n  #   procedure: s.z\n`,
-    `tools:\n  a:\n    procedure: s.a\n${own}${NEW}  # z:\n  #   procedure: s.z\n`,
-  ]),
+  ...['    # columns:\n\n    #   Pin: { hidden: true }\n', '# Before go-live:\n#    columns:\n#\n#      Pin: {}\n'].map(
+    (own) => [
+      `tools:\n  a:\n    procedure: s.a\n${own}  # z:\n  #   procedure: s.z\n`,
+      `tools:\n  a:\n    procedure: s.a\n${own}${NEW}  # z:\n  #   procedure: s.z\n`,
+    ],
+  ),
   ['tools:\n  a: {procedure: s.a} # last', `tools:\n  a: {procedure: s.a} # last\n${NEW.trimEnd()}`],
   [
     'tools: { a: { procedure: s.a } }\n',
@@ -170,8 +172,8 @@ test('a map that was removed elsewhere takes along only the keys that it had', (
   const base = { columns: { name: { description: 'Old.' } } };
   const hiding = { columns: { ...base.columns, pin: { hidden: true } } };
   expect(merged(base, hiding, {})).toEqual({ value: { columns: { pin: { hidden: true } } }, overruled: [] });
-  expect(merged(base, { columns: { name: { description: 'New.' } } }, {})).toEqual({
+  expect(merged(base, { columns: { name: { ...base.columns.name, type: 'string' } } }, {})).toEqual({
     value: {},
-    overruled: [['columns', 'name', 'description']],
+    overruled: [['columns', 'name']],
   });
 });

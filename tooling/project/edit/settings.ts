@@ -47,8 +47,8 @@ export function merged(
   const same = (a: unknown, b: unknown): boolean => changesBetween(a, b).length === 0;
   if (same(base, theirs)) return { value: mine, overruled: [] };
   if (same(base, mine) || same(mine, theirs)) return { value: theirs, overruled: [] };
-  // To remove a map is to remove the keys that it had, and not those that the other side has added.
-  const [ours, others] = [mine, theirs].map((side) => (side === undefined && isSettings(base) ? {} : side));
+  // To remove `columns` is to remove the entries that it had, and not those that the other side has added.
+  const [ours, others] = [mine, theirs].map((side) => side ?? (path.length === 1 && isSettings(base) ? {} : side));
   if (!isSettings(ours) || !isSettings(others)) return { value: theirs, overruled: [path] };
   const parts = [...new Set([...Object.keys(others), ...Object.keys(ours)])].map((key) => ({
     key,

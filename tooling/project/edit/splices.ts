@@ -29,8 +29,8 @@ interface Splice {
 
 /** The spaces, and perhaps comments, between a key's colon and its value. */
 const BEFORE_VALUE = /^(?:\s|#[^\n]*\n)+(?=[^\s#])/;
-/** After any blank lines. It would be indented by both groups, without its "# ". */
-const COMMENT_LINE = /(?: *\r?\n)*( *)#+ ?( *)[^\n]*\n/;
+/** After any blank lines: the spaces before and after its "# ", and the start of a setting if it holds one. */
+const COMMENT_LINE = /(?: *\r?\n)*( *)#+ ?( *)(- |\S+:(?=\s))?[^\n]*\n/;
 
 export function keyOf({ key }: Pair): string {
   return String(isScalar(key) ? key.value : key);
@@ -192,9 +192,10 @@ export class Splices {
     let at = this.#lineEnd(after);
     const comments = new RegExp(COMMENT_LINE.source, 'gy');
     comments.lastIndex = at;
-    for (const [comment, before, within] of this.#text.matchAll(comments)) {
-      if (before!.length + within!.length <= indent.length) break;
-      at += comment.length;
+    for (const { 0: comment, 1: before = '', 2: within = '', 3: setting, index } of this.#text.matchAll(comments)) {
+      const isOwn = before.length + (setting ? within.length : 0) > indent.length;
+      if (isOwn) at = index + comment.length;
+      else if (setting) break;
     }
     this.#insert(at, indent, lines);
   }
