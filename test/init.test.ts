@@ -88,10 +88,10 @@ test('a password is not put in a .env that git tracks', async () => {
   expect(await project.fails('init', UNREACHABLE)).toMatch(/git rm --cached \.env/);
 });
 
-test.each(['.env', '.gitignore'])('nor is it written where %s is a link', async (name) => {
+test.each([['.env', UNREACHABLE], ['.gitignore']])('nor is it left to a %s that is a link', async (name, ...url) => {
   const project = scratch({ files: { tracked: '' } });
   fs.symlinkSync('tracked', project.path(name));
-  expect(await project.fails('init', UNREACHABLE)).toContain(`${name} is a link`);
+  expect(await project.fails('init', ...url)).toContain(`${name} is a link`);
   expect(contents(project)).toEqual({ tracked: '' });
 });
 

@@ -22,11 +22,9 @@ function envWith(folder: string, url: string, present: string | undefined): stri
   if (present === url) return undefined;
   if (present)
     throw new ProcgateError(`${ENV_FILE} has another ${URL_VARIABLE}. Change it there, and run init with no URL.`);
-  // The link's target may be under version control, and git follows no link to a .gitignore.
-  const link = [ENV_FILE, '.gitignore'].find((name) => isLink(path.join(folder, name)));
-  if (link)
+  if (isLink(path.join(folder, ENV_FILE)))
     throw new ProcgateError(
-      `${link} is a link, so git might commit the password. Make it a plain file, or set ${URL_VARIABLE} yourself and run init with no URL.`,
+      `${ENV_FILE} is a link, and git might commit the file that it leads to. Put ${URL_VARIABLE} there yourself, and run init with no URL.`,
     );
   if (isTracked(folder, ENV_FILE))
     throw new ProcgateError(`git tracks ${ENV_FILE}, and would commit the password. First run: git rm --cached .env`);
@@ -35,6 +33,10 @@ function envWith(folder: string, url: string, present: string | undefined): stri
 
 export async function init(folder: string, given: string | undefined): Promise<void> {
   mkdirSync(folder, { recursive: true });
+  if (isLink(path.join(folder, '.gitignore')))
+    throw new ProcgateError(
+      `.gitignore is a link, which git does not follow, so it would commit ${ENV_FILE}. Make it a plain file.`,
+    );
   const [url, inFile] = [given?.trim(), urlInEnvFile(path.join(folder, ENV_FILE))];
   const newEnv = url === undefined ? undefined : envWith(folder, url, inFile);
   if (url) process.env[URL_VARIABLE] = url;
