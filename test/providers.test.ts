@@ -195,7 +195,9 @@ describe('a provider', () => {
   });
 
   test("does not deliver a Record's key that a misspelt name was meant to hide", async () => {
-    expect(await t.error('slip')).toMatch(/may be misspelt/);
+    const told = await t.error('slip');
+    expect([/may be misspelt/.test(told), /card/i.test(told)]).toEqual([true, false]);
+    await eventually(() => t.output().includes('hides card_numbr, and the result has cardnumber'));
   });
 
   test('is told of its deadline', async () => {

@@ -3,6 +3,8 @@ import { isShown, nameColumns } from './column-names.ts';
 import type { OutputRules } from './tool.ts';
 
 const SHORTEST_NAME = 3;
+/** Keys come and go with the data, and many short words are one letter apart: pin and min, token and taken. */
+const SHORTEST_KEY = 6;
 
 /** Underscores apart, one letter wrong, missing or extra, or two swapped. Phone1 and Phone2 are two names. */
 function isSlip(typed: string, found: string): boolean {
@@ -33,6 +35,11 @@ export class Spellings {
   addName(name: string, shown: boolean): void {
     this.absent.delete(name);
     if (shown) this.#shown.add(name);
+  }
+
+  /** A key in JSON. */
+  addKey(name: string, shown: boolean): void {
+    this.addName(name, shown && name.length >= SHORTEST_KEY);
   }
 
   addColumns(columns: readonly { name: string }[]): void {

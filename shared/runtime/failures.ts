@@ -64,5 +64,6 @@ export function failureDetails(error: unknown, values: unknown): { message: stri
   // A stack begins with the message, whose own lines could pass for frames.
   const at =
     !expected && error instanceof Error ? error.stack?.replace(error.message, '').match(/(?<=^ +at ).*/gm) : undefined;
-  return { message: cut(withoutValues(messageOf(error), values)), ...(at && { at }) };
+  const why = error instanceof Undeliverable && typeof error.cause === 'string' ? `. ${error.cause}` : '';
+  return { message: cut(withoutValues(messageOf(error) + why, values)), ...(at && { at }) };
 }

@@ -255,9 +255,22 @@ describe('beside JSON', () => {
     expect(await reply('{"a":[{"Card":7777}]}')).toContain('7777');
   });
 
+  test('a short key is no slip, since the data may hold any', async () => {
+    const columns = { pin: { hidden: true }, token: { hidden: true } };
+    expect(await resultOf({ columns, output: 'json' }, [[['doc'], ['{"min":1,"taken":2}']]])).toEqual({
+      min: 1,
+      taken: 2,
+    });
+  });
+
   test('a hidden field is neither required nor described', async () => {
     const inner = { type: 'object', required: ['ssn', 'n'], properties: { ssn: { enum: ['s3'] }, n: { minimum: 1 } } };
-    const settings = { columns: { Meta: { allOf: [inner], ...inner }, SSN: { hidden: true } } };
+    const conditions = {
+      oneOf: [{ required: ['ssn'] }, { required: ['n'] }],
+      dependentRequired: { n: ['ssn'] },
+      examples: [{ ssn: 's3' }],
+    };
+    const settings = { columns: { Meta: { allOf: [inner], ...inner, ...conditions }, SSN: { hidden: true } } };
     const columns = [column('Meta_RawJSON')];
     expect(JSON.stringify(registryOf(settings, columns).tools[0].definition)).not.toMatch(/ssn|s3/);
     const reply = (json) => textOf(settings, [[['Meta_RawJSON'], [json]]], { columns });

@@ -6,12 +6,13 @@ import type { Engine, Procedure } from '../lock.ts';
 import { qualifiedName } from '../qualified-name.ts';
 import { suggest } from '../suggest.ts';
 import { isOutput, type Binding, type OutputRules } from '../tool.ts';
-import type { ValueType } from '../value-type.ts';
+import { partsOf, type ValueType } from '../value-type.ts';
 import { schemaProblem } from '../values/validate.ts';
-import { knownSpellings, reportSlips, withoutHidden } from './hidden.ts';
 import { methodOutputSchema } from './method-output.ts';
 import { constrains, narrow, orNull } from './narrow.ts';
 import { outputTypeSchema } from './output-type.ts';
+import { knownSpellings, reportSlips } from './slips.ts';
+import { withoutHidden } from './without-hidden.ts';
 
 type Column = ColumnName & { type: ValueType; description?: string };
 
@@ -67,6 +68,8 @@ export function compileOutput(
     const problem = schemaProblem(column);
     if (problem) report(['columns', name], problem);
   }
+  const hasKeys = procedure.returns && partsOf(procedure.returns).some(({ kind }) => kind === 'map');
+  if (hasKeys && spellings) reportSlips(tool.columns, spellings, report);
   if (procedure.kind === 'method') return { output, outputSchema: methodOutputSchema(tool, procedure, output, report) };
   if (!procedure.columns || tool.output === 'json' || procedure.columns[0]?.name.toLowerCase() === FOR_JSON)
     return { output };

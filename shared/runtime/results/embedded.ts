@@ -42,7 +42,7 @@ function applyNames(value: Json, rules: ResultRules, only: string[] | undefined)
     const name = key.toLowerCase();
     const base = withoutRawJson(name);
     const shown = isShown([base, name], { hidden: rules.hidden, only });
-    rules.spellings?.addName(base, shown);
+    rules.spellings?.addKey(base, shown);
     if (shown) entries.push([key, applyToMember(name, child, rules)]);
   }
   return Object.fromEntries(entries);

@@ -11,6 +11,11 @@ export function watchingSpellings(rules: OutputRules): ResultRules {
 }
 
 export function refuseIfMisspelt({ hidden, spellings }: ResultRules): void {
-  if (spellings && hidden.some((name) => spellings.meantBy(name)))
-    throw new Undeliverable('one of its names is almost one that the config hides, which may be misspelt');
+  for (const name of hidden) {
+    const meant = spellings?.meantBy(name);
+    if (!meant) continue;
+    throw new Undeliverable('one of its names is almost one that the config hides, which may be misspelt', {
+      cause: `The config hides ${name}, and the result has ${meant}. If that may be shown, list it too.`,
+    });
+  }
 }
