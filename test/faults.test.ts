@@ -68,7 +68,8 @@ for (const target of liveServers) {
       proxy.silenceAll();
       await sleep(1200);
       process.kill(t.pid, 'SIGCONT');
-      await t.call('put', { n: 4 });
+      // It waits for the probe of a dead socket, and then for a login.
+      await t.call('put_patiently', { n: 4 });
       expect(await written()).toEqual([1, 2, 3, 4]);
     });
 
