@@ -35,7 +35,6 @@ function rulesOf(tool: ToolConfig, procedure: Procedure, bindings: Binding[], li
     mode: tool.output,
     hidden: namesWhere(tool, ({ hidden }) => hidden),
     ...(tool.otherColumns === 'hidden' && { only: listed }),
-
     hiddenOutputs: procedure.parameters
       .filter((parameter, index) => isOutput(parameter) && secret(index))
       .map(({ name }) => name),
