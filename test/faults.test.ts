@@ -38,7 +38,9 @@ for (const target of liveServers) {
 
     const written = async () => (await direct(database.url, 'SELECT n FROM t.writes ORDER BY n')).map(({ n }) => n);
     const fillPool = () => Promise.all([1, 2, 3].map((n) => t.call('put', { n })));
-    const isCall = (data) => data.includes('"put"') || data.includes(Buffer.from('[put]', 'utf16le'));
+    const inTds = (data, text) => data.includes(Buffer.from(text, 'utf16le'));
+    // The query for its parameters names the procedure too.
+    const isCall = (data) => data.includes('"put"') || (inTds(data, '[put]') && !inTds(data, 'all_parameters'));
 
     /** Gives the answer to the next call this fate. */
     function onNextAnswer(fate) {
@@ -81,6 +83,18 @@ for (const target of liveServers) {
         expect(await t.error('put', { n: 1 })).toMatch(/outcome is unknown/);
         await t.call('put', { n: 2 });
         expect([await written(), proxy.connections()]).toEqual([[1, 2], connections + 1]);
+      },
+    );
+
+    (target.engine === 'sqlserver' ? test : test.skip)(
+      'calls that come at once share one read of the catalog, or else make another',
+      async () => {
+        let reads = 0;
+        proxy.fate = ({ data }) => (inTds(data, 'all_parameters') ? (++reads === 1 ? 'cut before' : 300) : 'pass');
+        const replies = await Promise.all([1, 2, 3, 4, 5, 6].map((n) => t.reply(callBody('put_patiently', { n }))));
+        expect([reads, replies.filter(({ result }) => result.isError).length, (await written()).length]).toEqual([
+          2, 1, 5,
+        ]);
       },
     );
 

@@ -19,6 +19,8 @@ const TRUSTED_MS = 60_000;
 type Retyped = (ValueType | undefined)[];
 
 const known = new WeakMap<Procedure, { retyped: Retyped; until: number }>();
+/** Calls that come at once wait for one read, since a read for each could keep all of them past their deadlines. */
+const underWay = new WeakMap<Procedure, Promise<unknown>>();
 
 /** With none of the scan's joins, which would slow a first call. */
 function parametersOf(procedure: Procedure): string {
@@ -46,6 +48,25 @@ async function findRetyped(connection: Connection, { procedure, deadline, inTran
   }
 }
 
+async function retypedOf(connection: Connection, call: Call): Promise<Retyped> {
+  const { procedure, deadline } = call;
+  while ((known.get(procedure)?.until ?? 0) < Date.now()) {
+    const another = underWay.get(procedure);
+    if (another) {
+      if ((await until(deadline, another)) === EXPIRED)
+        throw new CallFailure('unreachable', 'The parameters were not read before the deadline');
+      continue;
+    }
+    const reading = findRetyped(connection, call)
+      .then((retyped) => known.set(procedure, { retyped, until: Date.now() + TRUSTED_MS }))
+      .finally(() => underWay.delete(procedure));
+    // If it fails, the next call tries on its own connection.
+    underWay.set(procedure, Promise.allSettled([reading]));
+    await reading;
+  }
+  return known.get(procedure)!.retyped;
+}
+
 /** Every value travels as a string here, but for a flag, which any type holds, and a table. */
 export function mayLoseData({ values }: Call): boolean {
   return values.some((value) => typeof value === 'string');
@@ -54,8 +75,6 @@ export function mayLoseData({ values }: Call): boolean {
 /** Refuses a call that has a value which its parameter no longer holds. */
 export async function requireRoom(connection: Connection, call: Call): Promise<void> {
   const { procedure, values } = call;
-  if ((known.get(procedure)?.until ?? 0) < Date.now())
-    known.set(procedure, { retyped: await findRetyped(connection, call), until: Date.now() + TRUSTED_MS });
   const changes = (type: ValueType | undefined, index: number): boolean => {
     const value = values[index];
     if (!type || typeof value !== 'string') return false;
@@ -64,7 +83,7 @@ export async function requireRoom(connection: Connection, call: Call): Promise<v
     // As a number, 007 is 7, which it was not as a text.
     return problems.count > 0 || (procedure.parameters[index]!.type.kind === 'text' && converted !== value);
   };
-  if (known.get(procedure)!.retyped.some(changes))
+  if ((await retypedOf(connection, call)).some(changes))
     throw new CallFailure(
       'raised',
       'The tool did not run: a parameter has been narrowed or retyped since the last scan, and would not hold its value as it is.',
