@@ -114,7 +114,10 @@ export function isExpected(error: unknown): boolean {
   );
 }
 
-/** The procedure succeeded, and its result cannot be sent. The message says why, for the caller, and a `cause` that is text adds to it in the log. */
+/**
+ * The procedure succeeded, and its result cannot be sent. The message says why, for the caller, and a `cause` that is
+ * text adds to it in the log.
+ */
 export class Undeliverable extends Error {
   override name = 'Undeliverable';
 }

@@ -1,4 +1,4 @@
-import { withoutRawJson } from '../column-names.ts';
+import { isShown, withoutRawJson } from '../column-names.ts';
 import type { JsonSchema } from '../json-schema.ts';
 import { isObject } from '../values/json.ts';
 
@@ -26,8 +26,9 @@ function namesIn([keyword, value]: [string, unknown]): string[] {
 
 /** A schema that described a hidden field would give it away, and one that required it would fit no result. */
 export function withoutHidden<Schema extends JsonSchema>(schema: Schema, hidden: string[]): Schema {
+  if (hidden.length === 0) return schema;
   const isOpen = (name: string): boolean =>
-    ![name, withoutRawJson(name)].some((spelling) => hidden.includes(spelling.toLowerCase()));
+    isShown([name.toLowerCase(), withoutRawJson(name).toLowerCase()], { hidden });
   const pruned = (child: unknown): unknown =>
     Array.isArray(child) ? child.map(pruned) : isObject(child) ? withoutHidden(child, hidden) : child;
   const entries = Object.entries(schema).flatMap(([keyword, value]): [string, unknown][] => {

@@ -11,7 +11,7 @@ import { objectId, query } from './query.ts';
 import { systemType, type TypeFacts } from './types.ts';
 
 // SQL Server cuts or rounds an argument to fit its parameter, and says nothing. So a parameter that has
-// been narrowed since the scan would lose data, where any other drift gives an error.
+// been narrowed or retyped since the scan would lose data, where any other drift gives an error.
 
 const TRUSTED_MS = 60_000;
 
